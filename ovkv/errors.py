@@ -1,0 +1,25 @@
+"""Every error that ovkv raises on purpose."""
+
+
+class Error(RuntimeError):
+    """Base of ovkv's errors. A RuntimeError, as OpenVINO's are."""
+
+
+class InputError(Error):
+    """An argument, an input tensor or a file is not valid."""
+
+
+class StateError(Error):
+    """The request's state does not allow the operation."""
+
+
+class CacheFullError(Error):
+    """The step needs more pages than the budget has left."""
+
+
+class UnsupportedModelError(Error):
+    """The model needs something that ovkv lacks."""
+
+
+class DeviceError(Error):
+    """The OpenCL driver or device is missing or failed."""
