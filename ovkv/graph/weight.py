@@ -27,3 +27,13 @@ class Weight:
     @property
     def group_size(self) -> int:
         return self.inputs if self.scales is None else self.inputs // self.scales.shape[1]
+
+
+@dataclass(frozen=True, eq=False)
+class NormSpec:
+    """y = x / sqrt(mean(x * x) + epsilon) * gain + bias along the last axis; `centered` subtracts x's mean first."""
+
+    centered: bool
+    epsilon: float
+    gain: np.ndarray | None = None  # f32 [width]
+    bias: np.ndarray | None = None  # f32 [width]
