@@ -1,0 +1,98 @@
+"""An open OpenCL device: its context, queues, memory and programs."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from types import MappingProxyType
+from typing import NamedTuple
+
+import numpy as np
+import pyopencl as cl
+
+from ovkv.device.cache import DiskCache, user_cache_folder
+from ovkv.device.discovery import DeviceInfo
+from ovkv.device.processor import processor_identity
+from ovkv.device.programs import ProgramCache, assemble_source
+from ovkv.device.toolchain import check_toolchain
+from ovkv.errors import DeviceError
+
+_SMALLEST_BUFFER_BYTES = 4  # OpenCL has no empty buffer
+
+
+class Launch(NamedTuple):
+    """A kernel whose arguments are already set, and the range to run it over."""
+
+    kernel: cl.Kernel
+    global_size: tuple[int, ...]
+    local_size: tuple[int, ...]
+
+
+class Device:
+    """Owns the context, two in-order queues and the built programs. Buffers belong to whoever allocates them.
+
+    `cooperative` chooses the kernel family: work-groups that share local memory (GPUs), or one work-item
+    per tile (CPUs). OVKV_KERNELS=gpu or cpu overrides it.
+    """
+
+    def __init__(self, info: DeviceInfo, cache_dir: Path | None = None) -> None:
+        check_toolchain(info)
+        self.info = info
+        self.cooperative = _is_cooperative(info)
+        handle = info.handle
+        try:
+            self.context = cl.Context([handle])
+            self.queue = cl.CommandQueue(self.context)
+            self.copy_queue = cl.CommandQueue(self.context)
+        except cl.Error as error:
+            raise DeviceError(f"Cannot open {info.name} ({info.full_name}): {error}") from error
+        self.max_allocation_bytes: int = handle.max_mem_alloc_size
+        self.local_memory_bytes: int = handle.local_mem_size
+        self.max_group_size: int = min(handle.max_work_group_size, handle.max_work_item_sizes[0])
+
+        # A cache folder may be shared by machines whose processors have one name and different instructions.
+        identity = [handle.platform.version, info.full_name, handle.version, info.driver]
+        identity.append("" if info.is_gpu else processor_identity())
+        folder = user_cache_folder("ovkv") if cache_dir is None else Path(cache_dir)
+        self.cache = DiskCache(folder, "\0".join(identity))
+        self.programs = ProgramCache(self.context, self.cache)
+
+    def program(
+        self, files: Sequence[str], defines: Mapping[str, object] = MappingProxyType({}), source: str = ""
+    ) -> cl.Program:
+        """common.cl, then the named kernel files, then `source`."""
+        return self.programs.get(assemble_source(files, defines, source))
+
+    def kernel(self, program: cl.Program, name: str) -> cl.Kernel:
+        """A new kernel object, with arguments of its own."""
+        try:
+            return cl.Kernel(program, name)
+        except cl.Error as error:
+            raise DeviceError(f"Cannot create the kernel {name}: {error}") from error
+
+    def allocate(self, nbytes: int) -> cl.Buffer:
+        """A buffer of unspecified content."""
+        return self._buffer(max(int(nbytes), _SMALLEST_BUFFER_BYTES), cl.mem_flags.READ_WRITE, None)
+
+    def upload(self, array: np.ndarray) -> cl.Buffer:
+        """A buffer holding a copy of `array`."""
+        if array.nbytes == 0:
+            return self.allocate(0)
+        flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
+        return self._buffer(array.nbytes, flags, np.ascontiguousarray(array))
+
+    def _buffer(self, nbytes: int, flags: int, host: np.ndarray | None) -> cl.Buffer:
+        if nbytes > self.max_allocation_bytes:
+            raise DeviceError(
+                f"A buffer of {nbytes:,} bytes is past {self.info.name}'s limit of {self.max_allocation_bytes:,}."
+            )
+        try:
+            return cl.Buffer(self.context, flags, nbytes, host)
+        except cl.Error as error:
+            raise DeviceError(f"Cannot allocate {nbytes:,} bytes on {self.info.name}: {error}") from error
+
+
+def _is_cooperative(info: DeviceInfo) -> bool:
+    family = os.environ.get("OVKV_KERNELS", "").lower()
+    if family not in ("", "cpu", "gpu"):
+        raise DeviceError(f"OVKV_KERNELS is {family!r}; it must be cpu or gpu.")
+    return family == "gpu" if family else info.is_gpu
