@@ -1,0 +1,1 @@
+"""From text to tokens and back: model download and conversion, tokenizer, sampling, chat."""
