@@ -1,0 +1,1 @@
+"""What the tests share: models, inputs, the reference and comparisons."""

@@ -1,0 +1,40 @@
+"""Compiled models for the tests, each audited when the test that asked for it ends."""
+
+import ovkv
+from tests.support.models import model_source
+
+PRECISIONS = ["f32", "f16", "u8", "u4"]
+PAGE_TOKENS = 16
+
+_shared = {}
+_in_use = []
+
+
+def compile_private(model="llama-int8", precision=None, **config):
+    """A compiled model with a pool of its own, for tests that count pages or patch the engine."""
+    if precision is not None:
+        config["KV_CACHE_PRECISION"] = precision
+    compiled = ovkv.compile_model(model_source(model), "AUTO", config)
+    _in_use.append(compiled)
+    return compiled
+
+
+def compile_shared(model="llama-int8", precision=None, **config):
+    """Compiled once for the whole run. Other tests' requests may still hold pages in it."""
+    key = (model, precision, *sorted(config.items()))
+    if key in _shared:
+        _in_use.append(_shared[key])
+    else:
+        _shared[key] = compile_private(model, precision, **config)
+    return _shared[key]
+
+
+def compile_exact(model="llama-int8"):
+    return compile_shared(model, EXECUTION_MODE_HINT="ACCURACY")
+
+
+def audit_models_in_use():
+    models = list(_in_use)
+    _in_use.clear()
+    for compiled in models:
+        compiled.audit()

@@ -1,0 +1,52 @@
+"""Reading and comparing what a request holds."""
+
+import contextlib
+
+import numpy as np
+
+
+def assert_same_bits(actual, expected):
+    assert (actual.shape, actual.dtype) == (expected.shape, expected.dtype)
+    assert np.isfinite(expected).all()
+    if actual.tobytes() != expected.tobytes():
+        differing = np.argwhere(actual != expected)
+        raise AssertionError(
+            f"{len(differing)} of {actual.size} values differ, by up to {np.abs(actual - expected).max():g}; "
+            f"the first is at {differing[:1].tolist()}"
+        )
+
+
+def states_by_name(request):
+    return {state.name: state for state in request.query_state()}
+
+
+def state_values(request):
+    return {name: state.state.data.copy() for name, state in states_by_name(request).items()}
+
+
+def digests(request):
+    return {name: state.digest() for name, state in states_by_name(request).items()}
+
+
+def stored_bytes(request):
+    """{(variable, part): bytes} for the codes, scales and zero points."""
+    stored = {}
+    for name, state in states_by_name(request).items():
+        raw = state.raw()
+        for part in ("codes", "scales", "zero_points"):
+            if (array := getattr(raw, part)) is not None:
+                stored[name, part] = array.tobytes()
+    return stored
+
+
+@contextlib.contextmanager
+def unchanged(request):
+    """The block must leave the request's state as it found it."""
+    before = request.state_length, digests(request)
+    yield
+    assert (request.state_length, digests(request)) == before
+
+
+def assert_all_free(compiled):
+    stats = compiled.memory_stats()
+    assert (stats.pages_free, stats.pages_shared, stats.bytes_used) == (stats.pages_total, 0, 0)
