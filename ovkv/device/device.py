@@ -80,6 +80,10 @@ class Device:
         flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
         return self._buffer(array.nbytes, flags, np.ascontiguousarray(array))
 
+    def wrap(self, array: np.ndarray) -> cl.Buffer:
+        """A read-only buffer that is `array` itself on a CPU. The array must outlive every command that uses it."""
+        return self._buffer(array.nbytes, cl.mem_flags.READ_ONLY | cl.mem_flags.USE_HOST_PTR, array)
+
     def _buffer(self, nbytes: int, flags: int, host: np.ndarray | None) -> cl.Buffer:
         if nbytes > self.max_allocation_bytes:
             raise DeviceError(

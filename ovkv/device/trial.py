@@ -4,6 +4,7 @@ The child loads this file alone, so it imports nothing from ovkv.
 """
 
 import json
+import os
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -21,6 +22,7 @@ def passes_trial(handle: cl.Device, source: str, options: Sequence[str] = ()) ->
         child = subprocess.run(
             [sys.executable, "-c", _CHILD, __file__],
             input=json.dumps(job),
+            env={**os.environ, "PYOPENCL_NO_CACHE": "1"},  # the user's cache folder may be read-only
             capture_output=True,
             text=True,
             errors="replace",

@@ -1,0 +1,43 @@
+"""Host memory on huge pages, for the weights that a CPU device reads in place."""
+
+import contextlib
+import mmap
+import weakref
+
+import numpy as np
+import pyopencl as cl
+
+_HUGE_PAGE_BYTES = 2 << 20
+_REGION_BYTES = 64 << 20  # address space only: a page costs memory once it is written
+_ALIGNMENT_BYTES = 256
+
+
+class HostArena:
+    """Hands out zeroed arrays that lie side by side. They last as long as the arena and the queue's work on them."""
+
+    def __init__(self, queue: cl.CommandQueue) -> None:
+        self._free = np.empty(0, np.uint8)
+        self._regions: list[mmap.mmap] = []
+        weakref.finalize(self, _release, queue, self._regions)
+
+    def take(self, nbytes: int) -> np.ndarray:
+        if nbytes > len(self._free):
+            self._free = self._map_region(max(nbytes, _REGION_BYTES))
+        taken, self._free = self._free[:nbytes], self._free[nbytes + -nbytes % _ALIGNMENT_BYTES :]
+        return taken
+
+    def _map_region(self, nbytes: int) -> np.ndarray:
+        # ACCESS_COPY makes the mapping private; a shared one gets no huge pages.
+        region = mmap.mmap(-1, nbytes + _HUGE_PAGE_BYTES, access=mmap.ACCESS_COPY)
+        with contextlib.suppress(AttributeError, OSError):  # not on every system
+            region.madvise(mmap.MADV_HUGEPAGE)
+        self._regions.append(region)
+        memory = np.frombuffer(region, np.uint8)
+        return memory[-memory.ctypes.data % _HUGE_PAGE_BYTES :]
+
+
+def _release(queue: cl.CommandQueue, regions: list[mmap.mmap]) -> None:
+    # The driver keeps a buffer alive for queued kernels, but knows nothing of the memory under it.
+    with contextlib.suppress(cl.Error):
+        queue.finish()
+    regions.clear()

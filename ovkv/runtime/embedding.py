@@ -1,0 +1,37 @@
+"""Token embedding: rows of a packed matrix, as f32."""
+
+import struct
+
+import numpy as np
+import pyopencl as cl
+
+from ovkv.device.device import Launch
+from ovkv.graph.weight import Weight
+from ovkv.runtime.packing import WeightStore
+from ovkv.runtime.packing_layout import STRIP_COLUMNS
+
+_COOPERATIVE_GROUP_SIZE = 64
+
+
+class Embedding:
+    """y[r] = weight[ids[r]]. Owns its kernels; the store owns the weights."""
+
+    def __init__(self, store: WeightStore, weight: Weight) -> None:
+        self._store = store
+        device = store.device
+        matrix = store.pack([weight])
+        program = device.program(["linear_weights", "embedding"], matrix.layout.defines)
+        self._group_size = min(_COOPERATIVE_GROUP_SIZE, device.max_group_size) if device.cooperative else 1
+        self._kernels = [device.kernel(program, "embed") for _ in matrix.shards]
+        for kernel, shard in zip(self._kernels, matrix.shards, strict=True):
+            kernel.set_arg(2, shard.buffer)
+            kernel.set_arg(3, struct.pack("6i", *matrix.layout.fields))
+            kernel.set_arg(4, np.int32(shard.first_strip * STRIP_COLUMNS))
+            kernel.set_arg(5, np.int32(shard.strips * STRIP_COLUMNS))
+
+    def launches(self, ids: cl.Buffer, y: cl.Buffer, rows: int) -> list[Launch]:
+        """`ids` is i32 [rows], all in range. The launches are valid until the next call."""
+        for kernel in self._kernels:
+            kernel.set_arg(0, ids)
+            kernel.set_arg(1, y)
+        return [Launch(kernel, (rows * self._group_size,), (self._group_size,)) for kernel in self._kernels]

@@ -1,0 +1,86 @@
+"""Weights on the device: packed once, in their stored precision."""
+
+import weakref
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyopencl as cl
+
+from ovkv.device.arena import HostArena
+from ovkv.device.device import Device
+from ovkv.errors import DeviceError
+from ovkv.graph.weight import Weight
+from ovkv.runtime.packing_layout import PANEL_COLUMNS, STRIP_COLUMNS, Layout, ceil_div, write_panels
+
+
+@dataclass(frozen=True)
+class Shard:
+    """Strips [first_strip, first_strip + strips) of a matrix, in one buffer."""
+
+    buffer: cl.Buffer
+    first_strip: int
+    strips: int
+
+
+@dataclass(frozen=True)
+class PackedMatrix:
+    layout: Layout
+    outputs: int
+    gated: bool
+    shards: tuple[Shard, ...]
+
+    @property
+    def strips(self) -> int:
+        return sum(shard.strips for shard in self.shards)
+
+    @property
+    def nbytes(self) -> int:
+        return self.strips * 2 * self.layout.panel_bytes
+
+
+class WeightStore:
+    """Owns the packed weights, which last as long as it does. It keeps no Weight alive."""
+
+    def __init__(self, device: Device) -> None:
+        self.device = device
+        self._arena = None if device.info.is_gpu else HostArena(device.queue)
+        self._matrices: dict[tuple[bool, tuple[weakref.ref[Weight], ...]], PackedMatrix] = {}
+
+    @property
+    def nbytes(self) -> int:
+        return sum(matrix.nbytes for matrix in self._matrices.values())
+
+    def pack(self, parts: Sequence[Weight], gated: bool = False) -> PackedMatrix:
+        """The parts one after another, or (gate, up) in alternate panels. The same objects give the same matrix."""
+        key = (gated, tuple(weakref.ref(part) for part in parts))
+        if key not in self._matrices:
+            self._matrices[key] = self._pack(parts, gated)
+        return self._matrices[key]
+
+    def _pack(self, parts: Sequence[Weight], gated: bool) -> PackedMatrix:
+        assert not gated or (len(parts) == 2 and parts[0].outputs == parts[1].outputs), "gated needs (gate, up)"
+        layout = Layout.of(parts)
+        outputs = parts[0].outputs if gated else sum(part.outputs for part in parts)
+        strips = ceil_div(outputs, PANEL_COLUMNS if gated else STRIP_COLUMNS)
+        # A single strip past the limit is refused when its buffer is made.
+        shard_strips = max(1, self.device.max_allocation_bytes // (2 * layout.panel_bytes))
+        shards = tuple(
+            self._pack_shard(layout, parts, gated, first, min(shard_strips, strips - first))
+            for first in range(0, strips, shard_strips)
+        )
+        return PackedMatrix(layout, outputs, gated, shards)
+
+    def _pack_shard(self, layout: Layout, parts: Sequence[Weight], gated: bool, first_strip: int, strips: int) -> Shard:
+        nbytes = strips * 2 * layout.panel_bytes
+        try:
+            memory = self._arena.take(nbytes) if self._arena else np.zeros(nbytes, np.uint8)
+        except (MemoryError, OSError) as error:
+            raise DeviceError(f"Cannot allocate {nbytes:,} bytes for weights: {error}") from error
+        panels = memory.reshape(-1, layout.panel_bytes)
+        if gated:
+            for side, part in enumerate(parts):
+                write_panels(panels[side::2], layout, [part], first_strip * PANEL_COLUMNS)
+        else:
+            write_panels(panels, layout, parts, first_strip * STRIP_COLUMNS)
+        return Shard(self.device.wrap(memory) if self._arena else self.device.upload(memory), first_strip, strips)
