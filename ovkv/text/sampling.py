@@ -1,0 +1,41 @@
+"""Choosing the next token from logits."""
+
+import math
+
+import numpy as np
+
+from ovkv.errors import InputError
+
+
+class Sampler:
+    """Greedy at temperature 0. Owns its random numbers, so give each conversation its own."""
+
+    def __init__(
+        self, temperature: float = 0.0, top_k: int | None = None, top_p: float | None = None, seed: int | None = None
+    ) -> None:
+        if not 0 <= temperature < math.inf:
+            raise InputError(f"The temperature must be 0 or more, not {temperature}")
+        if top_k is not None and top_k < 1:
+            raise InputError(f"top-k must be 1 or more, not {top_k}")
+        if top_p is not None and not 0 < top_p <= 1:
+            raise InputError(f"top-p must be above 0 and at most 1, not {top_p}")
+        if seed is not None and seed < 0:
+            raise InputError(f"The seed must be 0 or more, not {seed}")
+        self._temperature, self._top_k, self._top_p = temperature, top_k, top_p
+        self._random = np.random.default_rng(seed)
+
+    def choose(self, logits: np.ndarray) -> int:
+        """A token id for the logits `[vocabulary]`."""
+        if self._temperature == 0:
+            return int(logits.argmax())
+        candidates = np.arange(len(logits))
+        if self._top_k is not None and self._top_k < len(logits):
+            candidates = np.sort(np.argpartition(-logits, self._top_k)[: self._top_k])
+        if self._top_p is not None:
+            candidates = candidates[np.argsort(-logits[candidates], kind="stable")]
+        with np.errstate(over="ignore"):  # At a tiny temperature, all but the best become -inf.
+            weights = np.exp((logits[candidates].astype(np.float64) - logits.max()) / self._temperature)
+        totals = np.cumsum(weights)
+        if self._top_p is not None:
+            totals = totals[: np.searchsorted(totals, self._top_p * totals[-1]) + 1]
+        return int(candidates[np.searchsorted(totals, self._random.random() * totals[-1], side="right")])

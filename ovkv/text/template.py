@@ -1,0 +1,84 @@
+"""A model's chat template, run in a sandbox because it is downloaded code."""
+
+import json
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Any, NoReturn
+
+import jinja2
+from jinja2.ext import Extension, loopcontrols
+from jinja2.nodes import Node
+from jinja2.parser import Parser
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from ovkv.errors import InputError
+from ovkv.text.files import read_json
+
+Message = Mapping[str, str]  # "role" and "content"
+
+
+def read_named_tokens(folder: Path) -> dict[str, str]:
+    """`bos_token`, `eos_token` and the like, as text."""
+    settings = read_json(folder / "special_tokens_map.json", optional=True)
+    settings |= read_json(folder / "tokenizer_config.json", optional=True)
+    contents = {key: value.get("content") if isinstance(value, dict) else value for key, value in settings.items()}
+    return {key: value for key, value in contents.items() if key.endswith("_token") and isinstance(value, str)}
+
+
+class _GenerationBlocks(Extension):
+    """`{% generation %}` marks text for training, and means nothing when chatting."""
+
+    tags = {"generation"}  # noqa: RUF012
+
+    def parse(self, parser: Parser) -> list[Node]:
+        next(parser.stream)
+        return parser.parse_statements(("name:endgeneration",), drop_needle=True)
+
+
+def _raise_exception(message: str) -> NoReturn:
+    raise jinja2.TemplateError(message)
+
+
+def _to_json(value: Any, ensure_ascii: bool = False, **options: Any) -> str:
+    return json.dumps(value, ensure_ascii=ensure_ascii, **options)  # Jinja's own filter escapes HTML.
+
+
+class ChatTemplate:
+    """Renders in the environment that transformers gives templates."""
+
+    def __init__(self, source: str, named_tokens: Mapping[str, str]) -> None:
+        environment = ImmutableSandboxedEnvironment(
+            trim_blocks=True, lstrip_blocks=True, extensions=[loopcontrols, _GenerationBlocks]
+        )
+        environment.filters["tojson"] = _to_json
+        # One date for the whole chat: were it to change at midnight, every token would be fed again.
+        names = {**named_tokens, "raise_exception": _raise_exception, "strftime_now": datetime.now().strftime}
+        try:
+            self._template = environment.from_string(source, globals=names)
+        except jinja2.TemplateSyntaxError as error:
+            raise InputError(f"The model's chat template has an error in line {error.lineno}: {error}") from error
+
+    def render(self, messages: Sequence[Message], *, add_generation_prompt: bool) -> str:
+        try:
+            return self._template.render(
+                messages=messages, add_generation_prompt=add_generation_prompt, tools=None, documents=None
+            )
+        except Exception as error:  # A template is a program, and can raise anything.
+            raise InputError(f"The model's chat template refused the conversation: {error}") from error
+
+
+def read_chat_template(folder: Path) -> ChatTemplate | None:
+    """None for a model that only continues text."""
+    path = folder / "chat_template.jinja"
+    source: Any
+    if path.exists():
+        try:
+            source = path.read_text(encoding="utf-8")
+        except UnicodeDecodeError as error:
+            raise InputError(f"{path} is not UTF-8 text") from error
+    else:
+        source = read_json(folder / "tokenizer_config.json", optional=True).get("chat_template")
+    if isinstance(source, list):
+        source = next((entry["template"] for entry in source if entry["name"] == "default"), None)
+    return ChatTemplate(source, read_named_tokens(folder)) if source else None
