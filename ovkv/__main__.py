@@ -1,0 +1,3 @@
+from ovkv.cli import main
+
+main()

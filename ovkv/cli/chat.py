@@ -1,0 +1,198 @@
+"""`ovkv chat`"""
+
+import importlib
+import io
+import os
+import sys
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+
+import typer
+
+from ovkv.cli import EXIT_ERROR, options
+from ovkv.cli.terminal import counted, one_line, print_error, print_note, write
+from ovkv.errors import Error, InputError
+from ovkv.text.conversation import Conversation
+from ovkv.text.sampling import Sampler
+
+HELP = """\
+/fork        go on in a copy of this conversation
+/switch [N]  go to conversation N, or list them
+/undo        forget the last question and its answer
+/save FILE   write this conversation and its state to a file
+/load FILE   go on with a saved conversation
+/quit        leave, as does Ctrl-D; Ctrl-C stops an answer
+Start a message with // to send one that begins with a slash."""
+
+
+class Chat:
+    """The open conversations, and what a line of input does to them."""
+
+    def __init__(self, first: Conversation, sampler: Sampler, max_new_tokens: int) -> None:
+        self._conversations = [first]
+        self._current = first
+        self._sampler, self._max_new_tokens = sampler, max_new_tokens
+        self._refused_files: set[Path] = set()
+
+    @property
+    def prompt(self) -> str:
+        return "> " if len(self._conversations) == 1 else f"{self._number(self._current)}> "
+
+    def handle(self, line: str) -> None:
+        if not line.startswith("/") or line.startswith("//"):
+            self._answer(line.removeprefix("/"))
+            return
+        name, *argument = line.split(maxsplit=1)
+        plain: dict[str, Callable[[], None]] = {"/fork": self._fork, "/undo": self._undo, "/help": self._help}
+        with_file = {"/save": self._save, "/load": self._load}
+        if name == "/switch":
+            self._switch(*argument)
+        elif name in plain and not argument:
+            plain[name]()
+        elif name in with_file and argument:
+            with_file[name](_path(argument[0]))
+        elif name in with_file:
+            raise InputError(f"{name} needs a file name")
+        elif name in plain:
+            raise InputError(f"{name} takes nothing after it")
+        else:
+            raise InputError(f"There is no command {name}; /help lists them")
+
+    def _answer(self, text: str) -> None:
+        started = False
+        try:
+            with closing(self._current.reply(text, self._sampler, self._max_new_tokens)) as pieces:
+                for piece in pieces:
+                    started = True
+                    write(piece)
+            started = True
+        finally:
+            if started:
+                write("\n")
+
+    def _help(self) -> None:
+        print_note(HELP)
+
+    def _fork(self) -> None:
+        parent = self._number(self._current)
+        self._open(self._current.fork())
+        print_note(f"Now in conversation {self._number(self._current)}. /switch {parent} goes back.")
+
+    def _switch(self, number: str | None = None) -> None:
+        if number is None:
+            for conversation in self._conversations:
+                print_note(("* " if conversation is self._current else "  ") + self._describe(conversation))
+            return
+        by_number = {str(self._number(conversation)): conversation for conversation in self._conversations}
+        if number not in by_number:
+            raise InputError(f"There is no conversation {number}; /switch lists them")
+        self._current = by_number[number]
+        print_note(f"Now in conversation {self._describe(self._current)}")
+
+    def _undo(self) -> None:
+        print_note(f"Forgot: {one_line(self._current.undo(), 70)}")
+
+    def _save(self, path: Path) -> None:
+        if path.exists() and not _is_snapshot(path):
+            raise InputError(f"{path} exists and is not a saved state; choose another name")
+        if path.resolve() in self._refused_files:
+            raise InputError(f"{path} holds a conversation that could not be loaded; choose another name")
+        self._current.save(path)
+        print_note(f"Saved {counted(len(self._current.user_messages), 'turn')} to {path}")
+
+    def _load(self, path: Path) -> None:
+        try:
+            loaded = Conversation.load(self._current.model, path)
+        except Error:
+            if path.exists():  # Or a script of /load, a question and /save would overwrite it with one turn.
+                self._refused_files.add(path.resolve())
+            raise
+        self._refused_files.discard(path.resolve())
+        if len(self._conversations) == 1 and not self._current.user_messages:
+            self._conversations.pop().request.close()
+        self._open(loaded)
+        print_note(f"Now in conversation {self._describe(loaded)}")
+
+    def _open(self, conversation: Conversation) -> None:
+        self._conversations.append(conversation)
+        self._current = conversation
+
+    def _number(self, conversation: Conversation) -> int:
+        return self._conversations.index(conversation) + 1
+
+    def _describe(self, conversation: Conversation) -> str:
+        questions = conversation.user_messages
+        size = f"{counted(len(questions), 'turn')}, {counted(conversation.request.state_length, 'token')}"
+        last = f", last: {one_line(questions[-1], 50)}" if questions else ""
+        return f"{self._number(conversation)}: {size}{last}"
+
+
+def _path(text: str) -> Path:
+    """The rest of the line, spaces included; a file manager puts quotes around what is dropped on a terminal."""
+    if "\0" in text:
+        raise InputError("A file name cannot hold a NUL character")
+    if len(text) > 2 and text[0] == text[-1] and text[0] in "'\"":
+        text = text[1:-1]
+    return Path(os.path.expanduser(text))
+
+
+def _is_snapshot(path: Path) -> bool:
+    from ovkv.runtime.snapshot import read_snapshot
+
+    try:
+        read_snapshot(path)
+    except Error:
+        return False
+    return True
+
+
+def chat(
+    model: options.Model,
+    system: options.System = None,
+    max_new_tokens: options.MaxNewTokens = 2 * options.DEFAULT_MAX_NEW_TOKENS,
+    temperature: options.Temperature = None,
+    top_k: options.TopK = None,
+    top_p: options.TopP = None,
+    seed: options.Seed = None,
+    device: options.Device = "AUTO",
+    kv_precision: options.KvPrecision = None,
+    config: options.Config = None,
+) -> None:
+    """Talk with a model; fork, undo, save and load the conversation."""
+    sampler = options.new_sampler(temperature, top_k, top_p, seed)
+    language_model = options.open_model(model, device, kv_precision, config)
+    if language_model.tokenizer.template is None:
+        raise InputError(f"{model} has no chat template; `ovkv generate` can continue plain text with it")
+    session = Chat(Conversation.start(language_model, system), sampler, max_new_tokens)
+
+    interactive = sys.stdin.isatty()
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="surrogateescape")  # Then one bad byte costs its line, not the chat.
+    if interactive:
+        with suppress(ImportError):
+            importlib.import_module("readline")  # Gives input() line editing and history.
+        print_note("Type a message, or /help.")
+    failed = False
+    while True:
+        try:
+            line = input(session.prompt if interactive else "").strip()
+            if line in ("/quit", "/exit"):
+                break
+            if line:
+                session.handle(line)
+        except EOFError:
+            if interactive:
+                print_note("")
+            break
+        except KeyboardInterrupt:
+            if not interactive:
+                raise
+            print_note("")
+        except BrokenPipeError:
+            raise
+        except (Error, OSError) as error:
+            print_error(error)
+            failed = True
+    if failed and not interactive:
+        raise typer.Exit(EXIT_ERROR)

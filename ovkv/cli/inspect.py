@@ -1,0 +1,89 @@
+"""`ovkv inspect`"""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.text import Text
+
+from ovkv.cli import options
+from ovkv.cli.observe import observe_prompts, observe_snapshot
+from ovkv.cli.page import render_page
+from ovkv.cli.summary import VARIABLE_COLUMNS, Report
+from ovkv.cli.terminal import add_row, new_console, new_table, one_line, print_json, print_note
+from ovkv.errors import InputError
+from ovkv.text.files import IR_FILE
+
+# Every request is read after every step, so the work grows with the square of their number.
+MAX_PROMPTS = 16
+MAX_NEW_TOKENS = 256
+
+
+def inspect(
+    target: Annotated[str, typer.Argument(metavar="MODEL|FILE", help="A model to run prompts on, or a saved state.")],
+    prompts: Annotated[
+        list[str] | None, typer.Option("--prompt", "-p", metavar="TEXT", help="A prompt; may be repeated.")
+    ] = None,
+    system: options.System = None,
+    max_new_tokens: Annotated[
+        int, typer.Option("--max-new-tokens", min=1, max=MAX_NEW_TOKENS, metavar="N", help="Steps for each request.")
+    ] = 3,
+    share_prefix: Annotated[
+        bool, typer.Option("--share-prefix", help="Put the requests in one cache scope, so that they share pages.")
+    ] = False,
+    as_json: options.Json = False,
+    html: Annotated[Path | None, typer.Option("--html", metavar="FILE", help="Write a page with heat maps.")] = None,
+    device: options.Device = "AUTO",
+    kv_precision: options.KvPrecision = None,
+    config: options.Config = None,
+) -> None:
+    """Show each request's variables and which step changed them, or those in a saved state."""
+    if html is not None:
+        _check_page_path(html, target)
+    if os.path.isfile(target) and Path(target).name != IR_FILE:
+        if prompts or system or share_prefix or kv_precision or config:
+            raise InputError(f"{target} is a file, so it is read as a saved state and takes only --json and --html")
+        report = observe_snapshot(Path(target))
+    elif not prompts:
+        if os.path.exists(target):
+            raise InputError("Give the model at least one prompt with -p")
+        raise InputError(f"There is no file {target}; if it names a model, give at least one prompt with -p")
+    elif len(prompts) > MAX_PROMPTS:
+        raise InputError(f"There are {len(prompts)} prompts; the limit is {MAX_PROMPTS}")
+    else:
+        model = options.open_model(target, device, kv_precision, config)
+        report = observe_prompts(target, model, prompts, system, max_new_tokens, share_prefix)
+
+    if html is not None:
+        html.write_text(render_page(report), encoding="utf-8", errors="backslashreplace")
+        print_note(f"Wrote {html}")
+    if as_json:
+        print_json(report.to_json())
+    elif html is None:
+        _print_tables(report)
+
+
+def _check_page_path(page: Path, target: str) -> None:
+    if not page.parent.is_dir():
+        raise InputError(f"Cannot write {page}: there is no folder {page.parent}")
+    if page.exists() and os.path.exists(target) and page.samefile(target):
+        raise InputError(f"--html would overwrite {target}")
+
+
+def _print_tables(report: Report) -> None:
+    console = new_console()
+    for state in report.states:
+        console.print(Text(state.name, "bold"))
+        for name, fact in state.facts.items():
+            console.print(Text.assemble((f"{one_line(name)}: ", "dim"), one_line(fact, 300)))
+        table = new_table(*VARIABLE_COLUMNS)
+        for variable in state.variables:
+            add_row(table, *variable.cells())
+        console.print("", table, "")
+    if report.steps:
+        console.print(Text("Variables that each step changed", "bold"))
+        table = new_table(*report.step_columns())
+        for cells in report.step_cells():
+            add_row(table, *cells)
+        console.print(table, "", report.verdict())
