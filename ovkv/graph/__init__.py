@@ -1,0 +1,1 @@
+"""ovkv's own graph: import, symbolic shapes, rewrites and host evaluation. No OpenCL."""

@@ -1,0 +1,120 @@
+"""The settings of a compiled model, read from OpenVINO-style keys and values."""
+
+import logging
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ovkv.errors import InputError
+
+PRECISIONS = ("u8", "f32", "f16", "u4")
+MODES = ("PERFORMANCE", "ACCURACY")
+_KEYS = (
+    "KV_CACHE_PRECISION",
+    "KEY_CACHE_PRECISION",
+    "VALUE_CACHE_PRECISION",
+    "DYNAMIC_QUANTIZATION_GROUP_SIZE",
+    "EXECUTION_MODE_HINT",
+    "KV_CACHE_TOKENS",
+    "KV_CACHE_BYTES",
+    "CACHE_DIR",
+    "PERF_COUNT",
+)
+_IGNORED_KEYS = frozenset(
+    """ACTIVATIONS_SCALE_FACTOR ALLOW_AUTO_BATCHING AUTO_BATCH_TIMEOUT CACHE_BLOB_ID CACHE_ENCRYPTION_CALLBACKS
+    CACHE_MODE CACHE_PATH COMPILATION_NUM_THREADS CPU_DENORMALS_OPTIMIZATION CPU_RUNTIME_CACHE_CAPACITY
+    CPU_SPARSE_WEIGHTS_DECOMPRESSION_RATE DEVICE_ID DEVICE_PROPERTIES ENABLE_CPU_PINNING ENABLE_CPU_RESERVATION
+    ENABLE_HYPER_THREADING ENABLE_MMAP ENABLE_RUNTIME_FALLBACK ENABLE_STARTUP_FALLBACK ENABLE_TENSOR_PARALLEL
+    ENABLE_WEIGHTLESS EXCLUSIVE_ASYNC_REQUESTS FORCE_TBB_TERMINATE GPU_DISABLE_WINOGRAD_CONVOLUTION
+    GPU_ENABLE_KERNELS_REUSE GPU_ENABLE_LARGE_ALLOCATIONS GPU_ENABLE_LOOP_UNROLLING GPU_ENABLE_LORA_OPERATION
+    GPU_ENABLE_SDPA_OPTIMIZATION GPU_HOST_TASK_PRIORITY GPU_QUEUE_PRIORITY GPU_QUEUE_THROTTLE INFERENCE_NUM_THREADS
+    INFERENCE_PRECISION_HINT KEY_CACHE_GROUP_SIZE KEY_CACHE_QUANT_MODE LOG_LEVEL MODEL_DISTRIBUTION_POLICY
+    MODEL_PRIORITY MULTI_DEVICE_PRIORITIES NUM_STREAMS PERFORMANCE_HINT PERFORMANCE_HINT_NUM_REQUESTS
+    SCHEDULE_POLICY SCHEDULING_CORE_TYPE TBB_PARTITIONER VALUE_CACHE_GROUP_SIZE VALUE_CACHE_QUANT_MODE
+    WEIGHTS_PATH WORKLOAD_TYPE""".split()
+)
+_logger = logging.getLogger("ovkv")
+
+
+@dataclass(frozen=True)
+class Config:
+    mode: str = "PERFORMANCE"
+    key_precision: str = "u8"
+    value_precision: str = "u8"
+    quantization_group: int | None = None  # None leaves it to the device
+    cache_tokens: int | None = None
+    cache_bytes: int | None = None
+    cache_dir: Path | None = None
+    profiling: bool = False
+
+
+def normalize(properties: Mapping[Any, Any] | None) -> dict[str, str]:
+    """Checked keys and values as text. OpenVINO's other keys are kept, so that they can be read back."""
+    if not isinstance(properties, Mapping | None):
+        raise InputError(f"The config must be a dict, not {type(properties).__name__}")
+    settings = {str(key): _text(value) for key, value in (properties or {}).items()}
+    unknown = sorted(settings.keys() - _IGNORED_KEYS - set(_KEYS))
+    if unknown:
+        raise InputError(f"Unknown config key {', '.join(map(repr, unknown))}; ovkv's keys are {', '.join(_KEYS)}")
+    _apply(Config(), settings)
+    return settings
+
+
+def resolve(settings: Mapping[str, str], model_options: Mapping[str, Any]) -> Config:
+    """The defaults, then the model's own runtime options, then the caller's normalized settings."""
+    ignored = sorted(settings.keys() & _IGNORED_KEYS)
+    if ignored:
+        _logger.info("Ignoring OpenVINO settings that have no meaning here: %s", ", ".join(ignored))
+    options = {key: _text(value) for key, value in model_options.items() if key.endswith(("PRECISION", "GROUP_SIZE"))}
+    return _apply(_apply(Config(), options), settings)
+
+
+def _text(value: Any) -> str:
+    """Strings, numbers, paths and OpenVINO's types, enums and OVAny."""
+    if type(value).__name__ == "OVAny":
+        value = value.value
+    if isinstance(value, os.PathLike):
+        return os.fsdecode(value)
+    if hasattr(value, "get_type_name"):
+        return value.get_type_name()
+    if isinstance(value, bool):
+        return "YES" if value else "NO"
+    return str(getattr(value, "name", value))
+
+
+def _apply(base: Config, settings: Mapping[str, str]) -> Config:
+    def choice(key: str, allowed: tuple[str, ...], default: str) -> str:
+        text = settings.get(key, default)
+        for value in allowed:
+            if value.lower() == text.strip().lower():
+                return value
+        raise InputError(f"{key} is {text!r}; it must be one of {', '.join(allowed)}")
+
+    def number(key: str, least: int, default: int | None) -> int | None:
+        if key not in settings:
+            return default
+        text = settings[key].strip()
+        if not (text.isascii() and text.isdigit() and len(text) <= 20 and int(text) >= least):
+            raise InputError(f"{key} is {text!r}; it must be a whole number of at least {least}")
+        return int(text)
+
+    if "KV_CACHE_TOKENS" in settings and "KV_CACHE_BYTES" in settings:
+        raise InputError("Give the budget as KV_CACHE_TOKENS or as KV_CACHE_BYTES, not both")
+    mode = choice("EXECUTION_MODE_HINT", MODES, base.mode)
+    exact = mode == "ACCURACY"
+    keys, values = (
+        choice("KV_CACHE_PRECISION", PRECISIONS, "f32" if exact else default)
+        for default in (base.key_precision, base.value_precision)
+    )
+    return Config(
+        mode=mode,
+        key_precision=choice("KEY_CACHE_PRECISION", PRECISIONS, keys),
+        value_precision=choice("VALUE_CACHE_PRECISION", PRECISIONS, values),
+        quantization_group=number("DYNAMIC_QUANTIZATION_GROUP_SIZE", 0, 0 if exact else base.quantization_group),
+        cache_tokens=number("KV_CACHE_TOKENS", 1, None),
+        cache_bytes=number("KV_CACHE_BYTES", 1, None),
+        cache_dir=Path(settings["CACHE_DIR"]).expanduser() if settings.get("CACHE_DIR") else None,
+        profiling=choice("PERF_COUNT", ("NO", "YES", "FALSE", "TRUE"), "NO") in ("YES", "TRUE"),
+    )

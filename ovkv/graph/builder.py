@@ -1,0 +1,179 @@
+"""Makes nodes: infers their shapes, drops those that do nothing and shares equal ones."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ovkv.errors import UnsupportedModelError
+from ovkv.graph import dims
+from ovkv.graph.dims import Dim, Expr, Shape, is_static, volume
+from ovkv.graph.functions import FUNCTIONS
+from ovkv.graph.ir import BOOL, I64, POSITIONAL_INPUTS, Guard, Node, Stored
+
+_DEVICE_OPS = frozenset({"read", "matmul", "attention", "norm", "embedding", "linear", "append", "paged_attention"})
+_SHARED_CONSTANT_BYTES = 1024
+
+
+def _is_symbolic(value: object) -> bool:
+    return isinstance(value, Expr) or (isinstance(value, tuple) and any(isinstance(item, Expr) for item in value))
+
+
+class Builder:
+    def __init__(self) -> None:
+        self.origin = ""  # the model's node that is being translated
+        self.guards: dict[Guard, None] = {}
+        self._nodes: dict[object, Node] = {}
+        self._constants: dict[object, Stored] = {}
+
+    def refuse(self, reason: str) -> UnsupportedModelError:
+        return UnsupportedModelError(f"{reason} (node {self.origin!r})")
+
+    def require(self, holds: Dim, problem: str, *shown: Dim) -> None:
+        """Checks now what is certain, and leaves the rest to each step."""
+        if holds == 0:
+            raise self.refuse(problem.format(*shown))
+        if isinstance(holds, Expr):
+            self.guards.setdefault(Guard(holds, self.origin, problem, shown))
+
+    def same(self, a: Dim, b: Dim) -> Dim:
+        self.require(dims.equal(a, b), "sizes {} and {} must be equal", a, b)
+        return a if isinstance(b, Expr) else b
+
+    def node(self, op: str, inputs: Sequence[Node], dtype: np.dtype, shape: Sequence[Dim], /, **attributes: Any) -> Node:
+        inputs, shape = tuple(inputs), tuple(shape)
+        if op in ("reshape", "transpose") and inputs[0].op == op:
+            if op == "transpose":
+                attributes["order"] = tuple(inputs[0]["order"][axis] for axis in attributes["order"])
+            inputs = inputs[0].inputs
+        if self._does_nothing(op, inputs, dtype, shape, attributes):
+            return inputs[0]
+        key = (op, inputs, dtype, shape, tuple(sorted(attributes.items())))
+        if key not in self._nodes:
+            self._nodes[key] = self._create(op, inputs, dtype, shape, attributes)
+        return self._nodes[key]
+
+    @staticmethod
+    def _does_nothing(op: str, inputs: Sequence[Node], dtype: np.dtype, shape: Shape, attributes: Any) -> bool:
+        if len(inputs) != 1 or inputs[0].shape != shape:
+            return False
+        if op == "transpose":
+            return attributes["order"] == tuple(range(len(shape)))
+        if op == "slice":
+            return all(step == 1 for step in attributes["steps"])
+        if op == "map":
+            return attributes["function"] == "convert" and inputs[0].dtype == dtype
+        return op in ("reshape", "broadcast", "concat")
+
+    def _create(self, op: str, inputs: tuple[Node, ...], dtype: np.dtype, shape: Shape, attributes: Any) -> Node:
+        sources = frozenset[str]().union(*[source.sources for source in inputs])
+        on_device = op in _DEVICE_OPS or any(source.on_device for source in inputs)
+        if op == "input":
+            sources = frozenset({attributes["name"]})
+            is_index = dtype.kind == "b" or (dtype.kind == "i" and dtype.itemsize >= 4)
+            on_device = not is_index and attributes["name"] not in POSITIONAL_INPUTS
+        elif op == "read":
+            sources = frozenset({"<state>"})
+        symbolic = _is_symbolic(shape) or any(map(_is_symbolic, attributes.values()))
+        constant = not (sources or on_device or symbolic) and all(source.constant for source in inputs)
+        return Node(op, inputs, attributes, dtype, shape, self.origin, sources, constant, on_device)
+
+    def like(self, node: Node, inputs: Sequence[Node], **changes: Any) -> Node:
+        """The same operation on other inputs, or with other attributes."""
+        return self.node(node.op, inputs, node.dtype, node.shape, **{**node.attributes, **changes})
+
+    def stored(self, stored: Stored, dtype: np.dtype) -> Node:
+        if stored.data.nbytes <= _SHARED_CONSTANT_BYTES:
+            stored = self._constants.setdefault((stored.kind, stored.shape, stored.data.tobytes()), stored)
+        return self.node("constant", (), dtype, stored.shape, stored=stored)
+
+    def constant(self, value: Any, dtype: np.dtype) -> Node:
+        array = np.array(value, dtype)
+        kind = "boolean" if dtype == BOOL else f"{dtype.kind}{dtype.itemsize * 8}"
+        return self.stored(Stored(kind, array.shape, array), dtype)
+
+    def sizes(self, values: Sequence[Dim], shape: Shape, dtype: np.dtype = I64) -> Node:
+        return self.node("sizes", (), dtype, shape, values=tuple(values))
+
+    def broadcast_shape(self, *shapes: Shape) -> Shape:
+        result: list[Dim] = [1] * max(map(len, shapes))
+        for shape in shapes:
+            for axis, dim in enumerate(shape, len(result) - len(shape)):
+                result[axis] = self._broadcast_dim(result[axis], dim)
+        return tuple(result)
+
+    def _broadcast_dim(self, a: Dim, b: Dim) -> Dim:
+        if a == b or b == 1:
+            return a
+        if a == 1:
+            return b
+        self.require(dims.equal(a, b) + dims.equal(a, 1) + dims.equal(b, 1), "sizes {} and {} do not broadcast", a, b)
+        if not is_static((a,)) and not is_static((b,)):
+            return dims.symbol(f"({b} if {a} == 1 else {a})", int(dims.at_least(a, 1) and dims.at_least(b, 1)))
+        return a if isinstance(b, Expr) else b
+
+    def map(self, function: str, *operands: Node) -> Node:
+        dtype = BOOL if FUNCTIONS[function].boolean else operands[-1].dtype
+        shape = self.broadcast_shape(*[operand.shape for operand in operands])
+        return self.node("map", operands, dtype, shape, function=function)
+
+    def convert(self, data: Node, dtype: np.dtype) -> Node:
+        if dtype == BOOL and data.dtype != BOOL:
+            return self.map("not_equal", data, self.constant(0, data.dtype))
+        return self.node("map", [data], dtype, data.shape, function="convert")
+
+    def reshape(self, data: Node, shape: Sequence[Dim]) -> Node:
+        before, after = volume(data.shape), volume(shape)
+        self.require(dims.equal(before, after), "{} elements cannot be reshaped to {}", before, after)
+        return self.node("reshape", [data], data.dtype, shape)
+
+    def broadcast(self, data: Node, shape: Shape) -> Node:
+        return self.node("broadcast", [data], data.dtype, self.broadcast_shape(data.shape, shape))
+
+    def transpose(self, data: Node, order: Sequence[int]) -> Node:
+        return self.node("transpose", [data], data.dtype, [data.shape[axis] for axis in order], order=tuple(order))
+
+    def swap_last_axes(self, data: Node) -> Node:
+        return self.transpose(data, [*range(data.rank - 2), data.rank - 1, data.rank - 2])
+
+    def slice(self, data: Node, ranges: dict[int, tuple[Dim, Dim, int]]) -> Node:
+        """`ranges` maps an axis to (start, count, step), all within the axis."""
+        full = [ranges.get(axis, (0, dim, 1)) for axis, dim in enumerate(data.shape)]
+        starts, counts, steps = zip(*full, strict=True)
+        return self.node("slice", [data], data.dtype, counts, starts=starts, steps=steps)
+
+    def concat(self, parts: Sequence[Node], axis: int) -> Node:
+        shape = list(parts[0].shape)
+        for part in parts[1:]:
+            shape = [a + b if i == axis else self.same(a, b) for i, (a, b) in enumerate(zip(shape, part.shape, strict=True))]
+        return self.node("concat", parts, parts[0].dtype, shape, axis=axis)
+
+    def gather(self, data: Node, indices: Node, axis: int, batch_dims: int = 0) -> Node:
+        for a, b in zip(data.shape[:batch_dims], indices.shape, strict=False):
+            self.same(a, b)
+        shape = (*data.shape[:axis], *indices.shape[batch_dims:], *data.shape[axis + 1 :])
+        return self.node("gather", [data, indices], data.dtype, shape, axis=axis, batch_dims=batch_dims)
+
+    def check_indices(self, indices: Node, limit: Dim) -> Node:
+        if indices.op == "check_indices" and indices["limit"] == limit:
+            return indices
+        return self.node("check_indices", [indices], indices.dtype, indices.shape, limit=limit)
+
+    def reduce(self, function: str, data: Node, axes: Sequence[int]) -> Node:
+        if not axes:
+            return data
+        shape = [1 if axis in axes else dim for axis, dim in enumerate(data.shape)]
+        return self.node("reduce", [data], data.dtype, shape, function=function, axes=tuple(sorted(axes)))
+
+    def range(self, start: Dim, count: Dim, step: Dim = 1) -> Node:
+        return self.node("range", (), I64, (count,), start=start, step=step)
+
+    def matmul(self, a: Node, b: Node) -> Node:
+        if self.same(a.shape[-1], b.shape[-2]) == 1:
+            return self.map("multiply", a, b)  # an outer product, as in RoPE's angles
+        shape = (*self.broadcast_shape(a.shape[:-2], b.shape[:-2]), a.shape[-2], b.shape[-1])
+        return self.node("matmul", [a, b], a.dtype, shape)
+
+    def softmax(self, data: Node, axis: int) -> Node:
+        powers = self.map("exp", self.map("subtract", data, self.reduce("max", data, [axis])))
+        return self.map("divide", powers, self.reduce("sum", powers, [axis]))

@@ -1,0 +1,180 @@
+"""Reads an OpenVINO model into ovkv's graph. OpenVINO parses; it computes nothing."""
+
+from itertools import count
+from typing import Any
+
+import numpy as np
+import openvino as ov
+
+from ovkv.errors import UnsupportedModelError
+from ovkv.graph import ir
+from ovkv.graph.builder import Builder
+from ovkv.graph.dims import BATCH, PAST, TOKENS, Dim, Shape, symbol
+from ovkv.graph.ir import F32, Graph, Node, Port, Stored, Variable
+from ovkv.graph.lowering import LOWERINGS, Operation
+
+_STRUCTURAL = frozenset({"Parameter", "Constant", "Result", "ReadValue", "Assign"})
+_COMPUTE_TYPES = {
+    **dict.fromkeys(("f16", "bf16", "f32", "f64"), F32),
+    **{f"{kind}{bits}": np.dtype(f"{kind}{bits // 8}") for kind in "iu" for bits in (8, 16, 32, 64)},
+    "i4": np.dtype(np.int8),
+    "u4": np.dtype(np.uint8),
+    "boolean": ir.BOOL,
+}
+# What may stand between a cache and its attention: the ops that repeat key heads.
+_HEAD_REPEATS = frozenset({"Unsqueeze", "Broadcast", "Reshape", "Multiply", "Tile", "Convert"})
+
+
+def port_name(port: Any, index: int) -> str:
+    """The decoder contract's name where the port has one; exporters add others beside it."""
+    names = port.get_names()
+    contract = {ir.INPUT_IDS, ir.INPUTS_EMBEDS, ir.ATTENTION_MASK, ir.POSITION_IDS, ir.BEAM_IDX, ir.LOGITS}
+    return min(names & contract or names or {f"#{index}"})
+
+
+def import_model(model: ov.Model, build: Builder) -> Graph:
+    return _Importer(model, build).graph()
+
+
+def _consumers(operation: Any) -> list[Any]:
+    return [target.get_node() for target in operation.output(0).get_target_inputs()]
+
+
+def _is_cache(operation: Any, reached_concat: bool = False, depth: int = 0) -> bool:
+    """Whether a ReadValue grows by a Concat that attention reads. Its length is then the model's `past`."""
+    for consumer in _consumers(operation) if depth < 8 else []:
+        kind = consumer.get_type_name()
+        if kind == "ScaledDotProductAttention" and reached_concat:
+            return True
+        if kind == "Concat" and not reached_concat:
+            onward = consumer.get_attributes()["axis"] in (2, -2)
+        else:
+            onward = kind in _HEAD_REPEATS if reached_concat else kind in ("Gather", "Convert")
+        if onward and _is_cache(consumer, reached_concat or kind == "Concat", depth + 1):
+            return True
+    return False
+
+
+class _Importer:
+    def __init__(self, model: ov.Model, build: Builder) -> None:
+        self._model = model
+        self._build = build
+        self._operations = model.get_ordered_ops()
+        self._values: dict[int, list[Node]] = {}
+        self._reads: dict[str, Variable] = {}
+        self._assigned: dict[str, Node] = {}
+        self._symbols = (symbol(f"size{index}") for index in count())
+        self._caches = {
+            operation.get_instance_id()
+            for operation in self._operations
+            if operation.get_type_name() == "ReadValue"
+            and operation.get_output_partial_shape(0).rank.same_scheme(ov.Dimension(4))
+            and _is_cache(operation)
+        }
+
+    def graph(self) -> Graph:
+        self._refuse_missing_operations()
+        inputs = self._inputs()
+        for operation in self._operations:
+            self._build.origin = operation.get_friendly_name()
+            if operation.get_type_name() != "Parameter":
+                self._values[operation.get_instance_id()] = self._translate(operation)
+        outputs = tuple(
+            Port(port_name(port, index), self._public_type(port), self._values[port.get_node().get_instance_id()][0])
+            for index, port in enumerate(self._model.outputs)
+        )
+        variables = tuple(
+            Variable(name, variable.dtype, variable.shape, variable.read, self._assigned.get(name, variable.read))
+            for name, variable in self._reads.items()
+        )
+        batch, tokens = self._token_shape(inputs) or (1, 1)
+        return Graph(inputs, outputs, variables, batch=batch, tokens=tokens)
+
+    def _refuse_missing_operations(self) -> None:
+        missing: dict[str, str] = {}
+        for operation in self._operations:
+            kind = operation.get_type_name()
+            if kind not in LOWERINGS and kind not in _STRUCTURAL:
+                missing.setdefault(kind, operation.get_friendly_name())
+        if missing:
+            listed = ", ".join(f"{kind} (node {name!r})" for kind, name in sorted(missing.items()))
+            raise UnsupportedModelError(f"The model needs operations that ovkv lacks: {listed}")
+
+    @staticmethod
+    def _token_shape(inputs: tuple[Port, ...]) -> Shape | None:
+        shapes = (port.node.shape for port in inputs if port.name in (ir.INPUT_IDS, ir.INPUTS_EMBEDS))
+        return next((shape[:2] for shape in shapes if len(shape) >= 2), None)
+
+    def _inputs(self) -> tuple[Port, ...]:
+        named = [(port_name(port, index), port) for index, port in enumerate(self._model.inputs)]
+        has_tokens = any(name in (ir.INPUT_IDS, ir.INPUTS_EMBEDS) for name, _ in named)
+        known: dict[str, Shape] = {}
+        if has_tokens:
+            known = dict.fromkeys((ir.INPUT_IDS, ir.INPUTS_EMBEDS, ir.POSITION_IDS), (BATCH, TOKENS))
+            known |= {ir.BEAM_IDX: (BATCH,), ir.ATTENTION_MASK: (BATCH, PAST + TOKENS) if self._caches else (BATCH,)}
+        ports = []
+        for name, port in named:
+            self._build.origin = name
+            leading = known.get(name, ())
+            if name in ir.POSITIONAL_INPUTS and not port.get_partial_shape().rank.same_scheme(ov.Dimension(2)):
+                leading = ()
+            shape = self._shape(port.get_partial_shape(), dict(enumerate(leading)))
+            for actual, expected in zip(shape, leading, strict=False):
+                self._build.same(actual, expected)
+            node = self._build.node("input", (), self._compute_type(port), shape, name=name)
+            self._values[port.get_node().get_instance_id()] = [node]
+            ports.append(Port(name, self._public_type(port), node))
+        return tuple(ports)
+
+    def _shape(self, partial: ov.PartialShape, known: dict[int, Dim]) -> Shape:
+        if partial.rank.is_dynamic:
+            raise self._build.refuse("an input or a variable of unknown rank")
+        return tuple(
+            dim.get_length() if dim.is_static else known.get(axis) or next(self._symbols)
+            for axis, dim in enumerate(partial)
+        )
+
+    def _compute_type(self, port: Any) -> np.dtype:
+        name = port.get_element_type().get_type_name()
+        if name not in _COMPUTE_TYPES:
+            raise self._build.refuse(f"element type {name}")
+        return _COMPUTE_TYPES[name]
+
+    def _public_type(self, port: Any) -> np.dtype:
+        name = port.get_element_type().get_type_name()
+        if name in ("bf16", "u4", "i4"):
+            raise self._build.refuse(f"an input, output or variable of type {name}")
+        return np.dtype(port.get_element_type().to_dtype())
+
+    def _translate(self, operation: Any) -> list[Node]:
+        kind = operation.get_type_name()
+        inputs = [self._values[port.get_node().get_instance_id()][port.get_index()] for port in operation.input_values()]
+        output = operation.output(0)
+        dtype = self._compute_type(output)
+        if kind == "Constant":
+            stored = Stored(output.get_element_type().get_type_name(), tuple(output.get_shape()), operation.data)
+            return [self._build.stored(stored, dtype)]
+        if kind == "Result":
+            return inputs
+        if kind == "ReadValue":
+            return [self._read(operation, inputs, dtype)]
+        if kind == "Assign":
+            self._assigned[operation.get_variable_id()] = inputs[0]
+            return inputs
+        attributes = operation.get_attributes()
+        if attributes.get("auto_broadcast", "numpy") not in ("numpy", "none", "explicit"):
+            raise self._build.refuse(f"{kind} with {attributes['auto_broadcast']} broadcasting")
+        version = operation.get_type_info().version_id.removeprefix("opset")
+        result = LOWERINGS[kind](
+            Operation(self._build, kind, int(version) if version.isdigit() else 0, inputs, attributes, dtype)
+        )
+        return result if isinstance(result, list) else [result]
+
+    def _read(self, operation: Any, initial: list[Node], dtype: np.dtype) -> Node:
+        name = operation.get_variable_id()
+        is_cache = operation.get_instance_id() in self._caches
+        known: dict[int, Dim] = {0: symbol("rows", 1), 2: PAST} if is_cache else {}
+        shape = self._shape(operation.get_output_partial_shape(0), known)
+        node = self._build.node("read", initial, dtype, shape, variable=name)
+        self._reads[name] = Variable(name, self._public_type(operation.output(0)), shape, node, None)
+        return node

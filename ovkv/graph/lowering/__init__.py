@@ -1,0 +1,6 @@
+"""Translates each OpenVINO operation into the graph's few ops. To add one, register a function with @lowers."""
+
+from ovkv.graph.lowering import arithmetic, movement
+from ovkv.graph.lowering.operation import LOWERINGS, Operation
+
+__all__ = ["LOWERINGS", "Operation", "arithmetic", "movement"]

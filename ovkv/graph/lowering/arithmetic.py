@@ -1,0 +1,177 @@
+"""Operations that compute."""
+
+import numpy as np
+
+from ovkv.graph.dims import Expr
+from ovkv.graph.ir import BOOL, F32, Node
+from ovkv.graph.lowering.operation import Operation, lowers
+
+_FUNCTIONS = {
+    **{kind: kind.lower() for kind in ("Add", "Subtract", "Multiply", "Mod", "Maximum", "Minimum", "Select")},
+    **{kind: kind.lower() for kind in ("Negative", "Abs", "Sign", "Relu", "Floor", "Ceiling", "Sqrt", "Exp", "Log")},
+    **{kind: kind.lower() for kind in ("Sin", "Cos", "Tanh", "Erf", "Sigmoid", "SoftPlus", "Equal", "Less", "Greater")},
+    "FloorMod": "floor_mod",
+    "NotEqual": "not_equal",
+    "LessEqual": "less_equal",
+    "GreaterEqual": "greater_equal",
+    "LogicalAnd": "and",
+    "LogicalOr": "or",
+    "LogicalXor": "xor",
+    "LogicalNot": "not",
+}
+_REDUCTIONS = {
+    "ReduceSum": "sum",
+    "ReduceMean": "mean",
+    "ReduceProd": "product",
+    "ReduceMax": "max",
+    "ReduceMin": "min",
+    "ReduceLogicalOr": "max",
+    "ReduceLogicalAnd": "min",
+}
+
+
+@lowers(*_FUNCTIONS)
+def _elementwise(op: Operation) -> Node:
+    return op.build.map(_FUNCTIONS[op.kind], *op.inputs)
+
+
+@lowers("BitwiseAnd", "BitwiseOr", "BitwiseXor", "BitwiseNot")
+def _bitwise(op: Operation) -> Node:
+    function = op.kind.removeprefix("Bitwise").lower()
+    return op.build.map(function if op.dtype == BOOL else f"bitwise_{function}", *op.inputs)
+
+
+@lowers("Convert", "ConvertLike")
+def _convert(op: Operation) -> Node:
+    return op.build.convert(op.inputs[0], op.dtype)
+
+
+@lowers("Divide")
+def _divide(op: Operation) -> Node:
+    floors = op.dtype != F32 and op.attributes.get("m_pythondiv", True)
+    return op.build.map("floor_divide" if floors else "divide", *op.inputs)
+
+
+@lowers("Power")
+def _power(op: Operation) -> Node:
+    build, (base, exponent) = op.build, op.inputs
+    value = op.scalar(1) if exponent.rank <= base.rank else None
+    if value == 2:
+        return build.map("multiply", base, base)
+    if value in (0.5, -0.5, -1) and op.dtype == F32:
+        root = base if value == -1 else build.map("sqrt", base)
+        return root if value == 0.5 else build.map("divide", build.constant(1, F32), root)
+    return build.map("power", base, exponent)
+
+
+@lowers("SquaredDifference")
+def _squared_difference(op: Operation) -> Node:
+    difference = op.build.map("subtract", *op.inputs)
+    return op.build.map("multiply", difference, difference)
+
+
+@lowers("Round")
+def _round(op: Operation) -> Node:
+    return op.build.map("round_even" if op.attributes["mode"] == "half_to_even" else "round_away", *op.inputs)
+
+
+@lowers("Clamp")
+def _clamp(op: Operation) -> Node:
+    low, high = op.attributes["min"], op.attributes["max"]
+    if op.dtype != F32:
+        limits = np.iinfo(op.dtype)
+        low, high = (min(max(bound, limits.min), limits.max) for bound in (float(np.ceil(low)), float(np.floor(high))))
+    with np.errstate(over="ignore"):
+        raised = op.build.map("maximum", op.build.constant(low, op.dtype), op.inputs[0])
+        return op.build.map("minimum", op.build.constant(high, op.dtype), raised)
+
+
+@lowers("Swish")
+def _swish(op: Operation) -> Node:
+    data = op.inputs[0]
+    if len(op.inputs) == 1 or op.scalar(1) == 1:
+        return op.build.map("silu", data)
+    return op.build.map("multiply", data, op.build.map("sigmoid", op.build.map("multiply", *op.inputs)))
+
+
+@lowers("Gelu")
+def _gelu(op: Operation) -> Node:
+    approximate = op.attributes.get("approximation_mode", "erf").lower() == "tanh"
+    return op.build.map("gelu_tanh" if approximate else "gelu", *op.inputs)
+
+
+@lowers(*_REDUCTIONS)
+def _reduce(op: Operation) -> Node:
+    data = op.inputs[0]
+    axes = sorted(set(op.axes(1, data.rank))) if data.rank else []
+    result = op.build.reduce(_REDUCTIONS[op.kind], data, axes)
+    if op.attributes["keep_dims"]:
+        return result
+    return op.build.reshape(result, [dim for axis, dim in enumerate(data.shape) if axis not in axes])
+
+
+@lowers("CumSum")
+def _cumsum(op: Operation) -> Node:
+    data = op.inputs[0]
+    (axis,) = op.axes(1, data.rank) if len(op.inputs) > 1 else (0,)
+    flags = {flag: op.attributes[flag] for flag in ("exclusive", "reverse")}
+    return op.build.node("cumsum", [data], data.dtype, data.shape, axis=axis, **flags)
+
+
+@lowers("Softmax")
+def _softmax(op: Operation) -> Node:
+    return op.build.softmax(op.inputs[0], op.attributes["axis"] % op.inputs[0].rank)
+
+
+@lowers("MVN")
+def _mean_variance_norm(op: Operation) -> Node:
+    build, data = op.build, op.inputs[0]
+    if op.version < 6:
+        raise build.refuse("MVN of an opset before 6")
+    axes = op.axes(1, data.rank)
+    centered = build.map("subtract", data, build.reduce("mean", data, axes))
+    if not op.attributes["normalize_variance"]:
+        return centered
+    variance = build.reduce("mean", build.map("multiply", centered, centered), axes)
+    epsilon = build.constant(op.attributes["eps"], F32)
+    if op.attributes["eps_mode"].lower() == "inside_sqrt":
+        return build.map("divide", centered, build.map("sqrt", build.map("add", variance, epsilon)))
+    return build.map("divide", centered, build.map("add", build.map("sqrt", variance), epsilon))
+
+
+@lowers("MatMul")
+def _matmul(op: Operation) -> Node:
+    build, (left, right) = op.build, op.inputs
+    a = build.reshape(left, (1, *left.shape)) if left.rank == 1 else left
+    b = build.reshape(right, (*right.shape, 1)) if right.rank == 1 else right
+    if op.attributes["transpose_a"] and left.rank > 1:
+        a = build.swap_last_axes(a)
+    if op.attributes["transpose_b"] and right.rank > 1:
+        b = build.swap_last_axes(b)
+    product = build.matmul(a, b)
+    *batch, rows, columns = product.shape
+    return build.reshape(product, batch + [rows] * (left.rank > 1) + [columns] * (right.rank > 1))
+
+
+@lowers("ScaledDotProductAttention")
+def _attention(op: Operation) -> Node:
+    build, (query, key, value, *rest) = op.build, op.inputs
+    if len(rest) > 2:
+        raise build.refuse("ScaledDotProductAttention with a sink")
+    head_size = build.same(query.shape[-1], key.shape[-1])
+    build.same(key.shape[-2], value.shape[-2])
+    if len(rest) == 2:
+        scale = op.scalar(4)
+        if scale is None:
+            query, scale = build.map("multiply", query, rest[1]), 1.0
+    elif isinstance(head_size, Expr):
+        query, scale = build.map("divide", query, build.map("sqrt", build.sizes([head_size], (), F32))), 1.0
+    else:
+        scale = head_size**-0.5
+    causal = op.attributes["causal"]
+    masks = [] if causal or not rest or (rest[0].rank == 0 and rest[0].dtype != BOOL) else rest[:1]
+    batch = build.broadcast_shape(query.shape[:-2], key.shape[:-2], value.shape[:-2])
+    for mask in masks:
+        build.broadcast_shape(mask.shape, (*batch, query.shape[-2], key.shape[-2]))
+    shape = (*batch, query.shape[-2], value.shape[-1])
+    return build.node("attention", [query, key, value, *masks], F32, shape, scale=scale, causal=causal)

@@ -1,0 +1,196 @@
+"""Operations that give shapes or move elements."""
+
+from itertools import accumulate
+
+from ovkv.graph import dims
+from ovkv.graph.dims import Dim, Expr, volume
+from ovkv.graph.ir import BEAM_IDX, F32, INPUT_IDS, POSITION_IDS, Node
+from ovkv.graph.lowering.operation import Operation, lowers
+from ovkv.graph.shape_values import shape_value
+
+_CHECKED_INPUTS = frozenset({INPUT_IDS, POSITION_IDS, BEAM_IDX})
+
+
+@lowers("ShapeOf")
+def _shape_of(op: Operation) -> Node:
+    return op.build.sizes(op.inputs[0].shape, (op.inputs[0].rank,), op.dtype)
+
+
+@lowers("Identity")
+def _identity(op: Operation) -> Node:
+    return op.inputs[0]
+
+
+@lowers("Reshape")
+def _reshape(op: Operation) -> Node:
+    data, shape = op.inputs[0], op.dims(1)
+    if op.attributes["special_zero"]:
+        shape = [data.shape[axis] if dim == 0 else dim for axis, dim in enumerate(shape)]
+    if -1 in shape:
+        shape[shape.index(-1)] = dims.floor_divide(volume(data.shape), volume(dim for dim in shape if dim != -1))
+    return op.build.reshape(data, shape)
+
+
+@lowers("Unsqueeze")
+def _unsqueeze(op: Operation) -> Node:
+    shape = list(op.inputs[0].shape)
+    for axis in sorted(set(op.axes(1, len(shape) + len(op.integers(1))))):
+        shape.insert(axis, 1)
+    return op.build.reshape(op.inputs[0], shape)
+
+
+@lowers("Squeeze")
+def _squeeze(op: Operation) -> Node:
+    data = op.inputs[0]
+    axes = op.axes(1, data.rank) if len(op.inputs) > 1 else []
+    if not axes and not dims.is_static(data.shape):
+        raise op.build.refuse("Squeeze without axes of a tensor with a dynamic shape")
+    kept = [
+        dim
+        for axis, dim in enumerate(data.shape)
+        if (axes and axis not in axes) or (dim != 1 and not isinstance(dim, Expr))
+    ]
+    return op.build.reshape(data, kept)
+
+
+@lowers("Transpose")
+def _transpose(op: Operation) -> Node:
+    data = op.inputs[0]
+    return op.build.transpose(data, op.axes(1, data.rank) or range(data.rank)[::-1])
+
+
+@lowers("Broadcast")
+def _broadcast(op: Operation) -> Node:
+    data, shape = op.inputs[0], tuple(op.dims(1))
+    mode = op.attributes["mode"]
+    if mode in ("explicit", "none"):
+        placed = dict(zip(op.integers(2), data.shape, strict=True))
+        data = op.build.reshape(data, [placed.get(axis, 1) for axis in range(len(shape))])
+    elif mode not in ("numpy", "bidirectional"):
+        raise op.build.refuse(f"Broadcast in mode {mode!r}")
+    return op.build.broadcast(data, shape)
+
+
+@lowers("Tile")
+def _tile(op: Operation) -> Node:
+    data, repeats = op.inputs[0], op.dims(1)
+    rank = max(data.rank, len(repeats))
+    pairs = list(zip([1] * (rank - len(repeats)) + repeats, (1,) * (rank - data.rank) + data.shape, strict=True))
+    spread = op.build.reshape(data, [dim for _, size in pairs for dim in (1, size)])
+    tiled = op.build.broadcast(spread, tuple(dim for pair in pairs for dim in pair))
+    return op.build.reshape(tiled, [count * size for count, size in pairs])
+
+
+@lowers("Concat")
+def _concat(op: Operation) -> Node:
+    return op.build.concat(op.inputs, op.attributes["axis"] % op.inputs[0].rank)
+
+
+def _from_end(index: Dim, length: Dim) -> Dim:
+    return index + dims.less(index, 0) * length
+
+
+def _python_slice(length: Dim, start: Dim | None, stop: Dim | None, step: int) -> tuple[Dim, Dim, int]:
+    """(start, count, step) of sequence[start:stop:step]."""
+    low, high = (0, length) if step > 0 else (-1, length - 1)
+
+    def clamp(index: Dim | None, default: Dim) -> Dim:
+        if index is None:
+            return default
+        if dims.at_least(-index, 1):
+            return dims.maximum(index, low - length) + length
+        return dims.maximum(dims.minimum(_from_end(index, length), high), low)
+
+    first, last = clamp(start, low if step > 0 else high), clamp(stop, high if step > 0 else low)
+    span = last - first if step > 0 else first - last
+    return first, dims.ceil_divide(dims.maximum(span, 0), abs(step)), step
+
+
+@lowers("Slice")
+def _slice(op: Operation) -> Node:
+    data, starts = op.inputs[0], op.dims(1)
+    axes = op.axes(4, data.rank) if len(op.inputs) > 4 else range(len(starts))
+    bounds = zip(axes, starts, op.dims(2), op.integers(3), strict=True)
+    return op.build.slice(data, {axis: _python_slice(data.shape[axis], a, b, step) for axis, a, b, step in bounds})
+
+
+@lowers("StridedSlice")
+def _strided_slice(op: Operation) -> Node:
+    data, starts, stops = op.inputs[0], op.dims(1), op.dims(2)
+    steps = op.integers(3) if len(op.inputs) > 3 else [1] * len(starts)
+
+    def flagged(mask: str, entry: int) -> bool:
+        return any(op.attributes[f"{mask}_mask"][entry : entry + 1])
+
+    ranges: dict[int, tuple[Dim, Dim, int]] = {}
+    shape: list[Dim] = []
+    axis = 0
+    for entry, (start, stop, step) in enumerate(zip(starts, stops, steps, strict=True)):
+        if flagged("ellipsis", entry):
+            end = data.rank - sum(not flagged("new_axis", later) for later in range(entry + 1, len(starts)))
+            shape += data.shape[axis:end]
+            axis = end
+        elif flagged("new_axis", entry):
+            shape.append(1)
+        elif flagged("shrink_axis", entry):
+            index = 0 if flagged("begin", entry) else _from_end(start, data.shape[axis])
+            inside = dims.less(-1, index) * dims.less(index, data.shape[axis])
+            op.build.require(inside, "index {} is outside an axis of {}", start, data.shape[axis])
+            ranges[axis] = (index, 1, 1)
+            axis += 1
+        else:
+            first, last = None if flagged("begin", entry) else start, None if flagged("end", entry) else stop
+            ranges[axis] = _python_slice(data.shape[axis], first, last, step)
+            shape.append(ranges[axis][1])
+            axis += 1
+    return op.build.reshape(op.build.slice(data, ranges), [*shape, *data.shape[axis:]])
+
+
+@lowers("Split", "VariadicSplit")
+def _split(op: Operation) -> list[Node]:
+    data = op.inputs[0]
+    (axis,) = op.axes(1, data.rank)
+    length = data.shape[axis]
+    if op.kind == "Split":
+        lengths = [dims.floor_divide(length, op.attributes["num_splits"])] * op.attributes["num_splits"]
+    else:
+        lengths = op.dims(2)
+        lengths = [length - sum(lengths) - 1 if part == -1 else part for part in lengths]
+    op.build.same(sum(lengths), length)
+    for part in lengths:
+        op.build.require(dims.less(-1, part), "a split has a part of size {}", part)
+    starts = accumulate(lengths, initial=0)
+    return [op.build.slice(data, {axis: (start, count, 1)}) for start, count in zip(starts, lengths, strict=False)]
+
+
+@lowers("Gather")
+def _gather(op: Operation) -> Node:
+    data, indices = op.inputs[:2]
+    (axis,) = op.axes(2, data.rank)
+    batch_dims = op.attributes.get("batch_dims", 0)
+    # OpenVINO wraps a wrong token, position or beam around, or reads zeros. That is never what the caller meant.
+    if indices.sources & _CHECKED_INPUTS and not indices.on_device and (data.constant or data.op == "read"):
+        narrowed = indices.applies("convert") and indices.inputs[0].dtype.kind == "i"
+        indices = op.build.check_indices(indices.inputs[0] if narrowed else indices, data.shape[axis])
+    return op.build.gather(data, indices, axis, batch_dims + indices.rank * (batch_dims < 0))
+
+
+@lowers("ScatterNDUpdate")
+def _scatter_nd_update(op: Operation) -> Node:
+    if op.attributes.get("reduction", "none") != "none":
+        raise op.build.refuse("ScatterNDUpdate with a reduction")
+    return op.build.node("scatter", op.inputs, op.dtype, op.inputs[0].shape)
+
+
+@lowers("Range")
+def _range(op: Operation) -> Node:
+    build = op.build
+    if all(shape_value(bound) is not None for bound in op.inputs) or op.dtype != F32:
+        (start,), (stop,), (step,) = op.dims(0), op.dims(1), op.integers(2)
+        count = dims.ceil_divide(dims.maximum(stop - start if step > 0 else start - stop, 0), abs(step))
+        return build.convert(build.range(start, count, step), op.dtype)
+    first, last, stride = (op.scalar(index) for index in range(3))
+    if first is None or last is None or not stride:
+        raise build.refuse("Range whose bounds depend on data")
+    steps = int(-((first - last) // stride))
+    return build.constant([first + index * stride for index in range(steps)], op.dtype)

@@ -1,0 +1,57 @@
+"""What a lowering sees of an OpenVINO operation."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ovkv.graph.builder import Builder
+from ovkv.graph.dims import Dim, Expr
+from ovkv.graph.host import compute
+from ovkv.graph.ir import Node
+from ovkv.graph.shape_values import shape_value
+
+
+@dataclass(frozen=True)
+class Operation:
+    build: Builder
+    kind: str
+    version: int
+    inputs: Sequence[Node]
+    attributes: Mapping[str, Any]
+    dtype: np.dtype  # of the first output
+
+    def dims(self, index: int) -> list[Dim]:
+        """An input that is a list of sizes."""
+        value = shape_value(self.inputs[index])
+        if value is None:
+            raise self.build.refuse(f"{self.kind} whose input {index} depends on data")
+        return list(value.reshape(-1))
+
+    def integers(self, index: int) -> list[int]:
+        values = self.dims(index)
+        integers = [value for value in values if not isinstance(value, Expr)]
+        if len(integers) < len(values):
+            raise self.build.refuse(f"{self.kind} whose input {index} is not constant")
+        return integers
+
+    def axes(self, index: int, rank: int) -> list[int]:
+        return [axis % max(rank, 1) for axis in self.integers(index)]
+
+    def scalar(self, index: int) -> float | None:
+        """An input that is one constant number, if it is."""
+        node = self.inputs[index]
+        return compute(node).item() if node.constant and all(dim == 1 for dim in node.shape) else None
+
+
+Lowering = Callable[[Operation], Node | list[Node]]
+LOWERINGS: dict[str, Lowering] = {}
+
+
+def lowers(*kinds: str) -> Callable[[Lowering], Lowering]:
+    def register(lowering: Lowering) -> Lowering:
+        LOWERINGS.update(dict.fromkeys(kinds, lowering))
+        return lowering
+
+    return register

@@ -1,0 +1,89 @@
+"""Decides whether the tokens of many requests can be the rows of one matrix."""
+
+from ovkv.graph.dims import BATCH, SELECTED, TOKENS, Dim, Expr, Shape, is_static, volume
+from ovkv.graph.ir import Graph, Node
+
+_TOKEN_DIMS = (TOKENS, BATCH * TOKENS, SELECTED)
+
+
+def packing_obstacle(graph: Graph) -> str | None:
+    """Why the graph is not packable, or None if it is.
+
+    A packable graph gives the same result for each token when run as one batch row of all tokens of a pass.
+    It is also causal, so a long prompt can be cut into chunks.
+    """
+    for variable in graph.variables:
+        if not variable.paged:
+            return f"variable {variable.name!r} is dense"
+    if not graph.variables or (graph.batch, graph.tokens) != (BATCH, TOKENS):
+        return "the model has no paged cache over a dynamic batch of tokens"
+    for port in graph.outputs:
+        if not is_token_major(port.node.shape) or port.node.shape[0] == 1 != port.node.shape.count(SELECTED):
+            return f"output {port.name!r} is not one row for each token"
+    for node in graph.nodes:
+        if node.on_device and not _is_row_wise(node):
+            return f"node {node.origin!r} ({node!r}) is not computed token by token"
+    return None
+
+
+def token_axis(shape: Shape) -> int | None:
+    """The one axis that counts tokens, if every other is static or the leading batch."""
+    dynamic = [axis for axis, dim in enumerate(shape) if isinstance(dim, Expr) and (axis, dim) != (0, BATCH)]
+    if len(dynamic) != 1 or shape[dynamic[0]] not in _TOKEN_DIMS:
+        return None
+    return dynamic[0] if shape[0] != BATCH or shape[dynamic[0]] == TOKENS else None
+
+
+def is_token_major(shape: Shape) -> bool:
+    """Whether each token's elements lie together, in the order of the tokens."""
+    axis = token_axis(shape)
+    return axis is not None and _copies_before(shape, axis) == 1
+
+
+def _copies_before(shape: Shape, axis: int) -> Dim:
+    return volume(dim for dim in shape[:axis] if dim != BATCH)
+
+
+def _is_row_wise(node: Node) -> bool:
+    varying = [source for source in node.inputs if not source.constant and source.op != "append"]
+    if any(token_axis(source.shape) is None for source in varying):
+        return False
+    if not all(source.on_device or is_token_major(source.shape) for source in varying):
+        return False
+    if node.op == "append":
+        return True
+    axis = token_axis(node.shape)
+    if axis is None:
+        return False
+    if node.op == "paged_attention":
+        return node["visibility"].kind == "causal"
+    if node.op == "input":
+        return is_token_major(node.shape)
+    if node.op in ("map", "broadcast"):
+        return all(token_axis(source.shape) == axis - node.rank + source.rank for source in varying)
+    if node.op == "reshape":
+        (source,) = varying
+        source_axis = token_axis(source.shape)
+        assert source_axis is not None
+        return _copies_before(source.shape, source_axis) == _copies_before(node.shape, axis)
+    if node.op == "gather":
+        data, indices = node.inputs
+        if indices.shape == (SELECTED,):
+            return True
+        return not node["batch_dims"] and (data.constant or (indices.constant and _acts_within_rows(data, [node["axis"]])))
+    if node.op == "slice":
+        unmoved = all(step == 1 for step, dim in zip(node["steps"], node.shape, strict=True) if isinstance(dim, Expr))
+        return unmoved and is_static(node["starts"]) and _dynamic(node.shape) == _dynamic(varying[0].shape)
+    if node.op == "reduce":
+        return _acts_within_rows(varying[0], node["axes"])
+    if node.op == "concat":
+        return len(varying) == len(node.inputs) and _acts_within_rows(node, [node["axis"]])
+    return node.op in ("linear", "norm", "embedding", "transpose")
+
+
+def _dynamic(shape: Shape) -> list[tuple[int, Dim]]:
+    return [(axis, dim) for axis, dim in enumerate(shape) if isinstance(dim, Expr)]
+
+
+def _acts_within_rows(node: Node, axes: list[int]) -> bool:
+    return is_static(node.shape[axis] for axis in axes)

@@ -1,0 +1,26 @@
+"""The rewrites, in the order in which they run. Each matches structure, never a name, and declines when unsure."""
+
+from dataclasses import replace
+
+from ovkv.graph.builder import Builder
+from ovkv.graph.ir import Graph, Node
+from ovkv.graph.rewrites import linears, norms
+from ovkv.graph.rewrites.attention import page_caches, spell_out_attention
+from ovkv.graph.rewrites.engine import Pass, Rule
+from ovkv.graph.rewrites.logits import select_logit_rows
+from ovkv.graph.rewrites.weights import WeightRules
+
+
+def optimize(graph: Graph, build: Builder) -> Graph:
+    def apply(graph: Graph, *rules: Rule) -> Graph:
+        def first_match(rewrite: Pass, node: Node, old: Node) -> Node | None:
+            return next(filter(None, (rule(rewrite, node, old) for rule in rules)), None)
+
+        return Pass(graph, build).run(first_match)
+
+    graph = apply(graph, WeightRules(), norms.fuse_norm)
+    graph = apply(graph, norms.fuse_norm_affine, linears.fuse_bias, linears.fuse_activation, linears.fuse_gate)
+    graph = apply(graph, linears.MergeSiblings(graph))
+    graph = apply(page_caches(graph, build), spell_out_attention)
+    graph = apply(graph, linears.fuse_input_norm, linears.fuse_residual)
+    return replace(select_logit_rows(graph, build), guards=tuple(build.guards))

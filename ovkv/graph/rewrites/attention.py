@@ -1,0 +1,178 @@
+"""Turns a growing KV cache and its attention into paged variables; spells any other attention out."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ovkv.graph.builder import Builder
+from ovkv.graph.dims import PAST, evaluate_shape, is_static, static
+from ovkv.graph.host import EVALUATORS, compute
+from ovkv.graph.ir import BEAM_IDX, BOOL, F32, Graph, Node, Variable, ordered
+from ovkv.graph.rewrites.engine import Pass
+from ovkv.graph.rewrites.heads import head_operand
+from ovkv.graph.rewrites.masks import classify_mask
+from ovkv.graph.specs import Visibility
+
+MAX_HEAD_SIZE = 1024
+_LOWEST = float(np.finfo(np.float32).min)
+
+
+class _Cache(NamedTuple):
+    variable: Variable
+    grown: Node  # concat(past, new)
+    follows_beams: bool
+
+
+def page_caches(graph: Graph, build: Builder) -> Graph:
+    """read -> gather(beam_idx) -> concat(new) -> assign, and attention over it  ->  append, paged_attention"""
+    assigned = {variable.assigned: variable for variable in graph.variables if variable.assigned}
+    has_beams = any(port.name == BEAM_IDX for port in graph.inputs)
+    matches: dict[Node, tuple[_Cache, _Cache]] = {}
+    for node in graph.nodes:
+        if node.op == "attention" and node.rank == 4 and is_static(node.inputs[0].shape[1::2]):
+            key, value = (_cache(graph, assigned, node, index) for index in (1, 2))
+            if key and value and _can_page(node, key, value, has_beams):
+                matches[node] = key, value
+    if not matches:
+        return graph
+
+    batch, _, tokens, _ = next(iter(matches.values()))[0].grown.inputs[1].shape
+    paged = {
+        cache.variable.name: replace(cache.variable, read=None, assigned=None, role=role)
+        for pair in matches.values()
+        for cache, role in zip(pair, ("key", "value"), strict=True)
+    }
+    dense = [variable for variable in graph.variables if variable.name not in paged]
+    new_rows: dict[Node, Node] = {}
+    visibilities: dict[Node, Visibility] = {}
+
+    def rule(rewrite: Pass, node: Node, old: Node) -> Node | None:
+        if old.op == "concat" and old in assigned:
+            new_rows[old] = node.inputs[-1]
+        if old not in matches:
+            return None
+        query, key, value = node.inputs[0], *(new_rows[cache.grown] for cache in matches[old])
+        for operand in (query, key, value):
+            build.same(operand.shape[0], batch)
+            build.same(operand.shape[2], tokens)
+        visibility = Visibility("causal" if node["causal"] else "all")
+        for mask in node.inputs[3:]:
+            visibility = visibilities[mask] = visibilities.get(mask) or classify_mask(mask)
+        names = [cache.variable.name for cache in matches[old]]
+        return _paged_attention(build, node, (query, key, value), names, visibility)
+
+    graph = Pass(replace(graph, variables=(*paged.values(), *dense)), build).run(rule)
+    return replace(graph, batch=batch, tokens=tokens)
+
+
+def _paged_attention(
+    build: Builder, node: Node, operands: tuple[Node, ...], names: list[str], visibility: Visibility
+) -> Node:
+    query, key, value = (head_operand(build, operand) for operand in operands)
+    append = build.node(
+        "append",
+        [*key.inputs, *value.inputs],
+        F32,
+        (0,),
+        key=names[0],
+        value=names[1],
+        key_layout=key.layout,
+        value_layout=value.layout,
+    )
+    batch, heads, tokens, value_size = node.shape
+    inputs = [append, *query.inputs]
+    if visibility.kind == "bias":
+        bias = _as_bias(build, node.inputs[3])
+        inputs.append(build.broadcast(bias, (batch, 1, tokens, node.inputs[1].shape[2])))
+    attributes = {"layout": query.layout, "scale": node["scale"], "visibility": visibility}
+    result = build.node("paged_attention", inputs, F32, (batch, tokens, heads, value_size), **attributes)
+    return build.transpose(result, (0, 2, 1, 3))
+
+
+def _can_page(attention: Node, key: _Cache, value: _Cache, has_beams: bool) -> bool:
+    # beam_idx reorders a request's pages for all variables at once, so each must follow it.
+    return (
+        key.variable is not value.variable
+        and key.grown.shape[1] == value.grown.shape[1]
+        and attention.shape[1] == attention.inputs[0].shape[1]
+        and key.follows_beams == value.follows_beams == has_beams
+    )
+
+
+def _cache(graph: Graph, assigned: dict[Node, Variable], attention: Node, index: int) -> _Cache | None:
+    """The variable that this input of the attention reads, if nothing else reads it."""
+    chain = [attention.inputs[index]]
+    while chain[-1] not in assigned:
+        sources = [source for source in chain[-1].inputs if source.sources]
+        if chain[-1].op not in ("reshape", "broadcast", "map") or len(sources) != 1:
+            return None
+        chain.append(sources[0])
+    grown, variable = chain[-1], assigned[chain[-1]]
+    if grown.op != "concat" or grown.rank != 4 or grown["axis"] != 2 or len(grown.inputs) != 2:
+        return None
+    past = grown.inputs[0]
+    follows_beams = past.op == "gather" and past["axis"] == 0 and _is_beam_idx(past.inputs[1])
+    read = past.inputs[0] if follows_beams else past
+    if read is not variable.read or read.shape[2] != PAST or not is_static(read.shape[1::2]):
+        return None
+    if static(read.shape[3]) > MAX_HEAD_SIZE or any(initial.shape[2] != 0 for initial in read.inputs):
+        return None
+    private = {*chain, past, read}
+    if any(len(graph.users[node]) != 1 for node in private) or sum(root in private for root in graph.roots) != 2:
+        return None
+    return _Cache(variable, grown, follows_beams) if _repeats_heads(chain[0], grown, attention.shape[1]) else None
+
+
+def _is_beam_idx(node: Node) -> bool:
+    while node.op == "check_indices" or node.applies("convert"):
+        node = node.inputs[0]
+    return node.op == "input" and node["name"] == BEAM_IDX
+
+
+def _repeats_heads(operand: Node, grown: Node, query_heads: object) -> bool:
+    """Whether query head h reads head h // group of the cache, unchanged."""
+    if operand is grown:
+        return grown.shape[1] in (1, query_heads)
+    if any(node is not grown and node.op not in EVALUATORS for node in ordered([operand], lambda node: node is grown)):
+        return False
+    sizes = _ProbeSizes(batch=2, rows=2, tokens=3, past=4)
+    probe = np.random.default_rng(0).standard_normal(evaluate_shape(grown.shape, sizes), np.float32) * 1e3
+    seen = compute(operand, sizes, {grown: probe})
+    return seen.shape[1] == query_heads and np.array_equal(seen, np.repeat(probe, seen.shape[1] // probe.shape[1], 1))
+
+
+class _ProbeSizes(dict[str, int]):
+    """A model without token inputs has unnamed sizes; one value for them all satisfies any equality."""
+
+    def __missing__(self, name: str) -> int:
+        if not name.startswith("size"):
+            raise KeyError(name)
+        return 2
+
+
+def _as_bias(build: Builder, mask: Node) -> Node:
+    if mask.dtype != BOOL:
+        return mask
+    return build.map("select", mask, build.constant(0, F32), build.constant(_LOWEST, F32))
+
+
+def spell_out_attention(rewrite: Pass, node: Node, old: Node) -> Node | None:
+    """attention(q, k, v, mask)  ->  softmax(q @ k.T * scale + mask) @ v"""
+    if node.op != "attention":
+        return None
+    build, (query, key, value, *masks) = rewrite.build, node.inputs
+    scores = build.map("multiply", build.matmul(query, build.swap_last_axes(key)), build.constant(node["scale"], F32))
+    if node["causal"]:
+        queries, keys = scores.shape[-2:]
+        # Over a cache the last query sees every key, as in OpenVINO's CPU plugin.
+        first = keys - queries if any(source.op == "read" for source in _growth_of(key)) else 0
+        positions = build.reshape(build.range(first, queries), (queries, 1))
+        masks = [build.map("less_equal", build.range(0, keys), positions)]
+    for mask in masks:
+        scores = build.map("add", scores, _as_bias(build, mask))
+    return build.matmul(build.softmax(scores, scores.rank - 1), value)
+
+
+def _growth_of(key: Node) -> list[Node]:
+    return ordered([key], lambda node: node.op not in ("reshape", "broadcast", "concat", "gather"))

@@ -1,0 +1,48 @@
+"""The attributes of fused nodes."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ovkv.graph.weight import NormSpec, Weight
+
+
+@dataclass(frozen=True, eq=False)
+class LinearSpec:
+    """y = activation(norm(x) @ weights + bias). Gated: the first weight's activation times the second's product."""
+
+    weights: tuple[Weight, ...]
+    bias: np.ndarray | None = None
+    norm: NormSpec | None = None
+    activation: str | None = None
+    gated: bool = False
+
+
+@dataclass(frozen=True)
+class HeadLayout:
+    """Where attention finds the heads of its queries, keys or values in a [tokens, row_width] matrix.
+
+    Channel d of head h is x[d], with x = row[offset + h * head_stride:]. With `partners` it is
+    x[d] * cos[token, d] + x[partners[d]] * sin[token, d], and the two tables follow the matrix as inputs.
+    """
+
+    heads: int
+    head_size: int
+    row_width: int
+    offset: int
+    head_stride: int
+    partners: tuple[int, ...] | None = None
+
+    @property
+    def operands(self) -> int:
+        return 1 if self.partners is None else 3
+
+
+@dataclass(frozen=True)
+class Visibility:
+    """Which keys a query sees: earlier ones ("causal"), all, or all with a bias added to each score."""
+
+    kind: Literal["causal", "all", "bias"]
+    window: int | None = None  # the last so many positions, the query's own included
+    padding: bool = False  # whether keys that attention_mask hides are left out

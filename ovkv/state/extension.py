@@ -1,0 +1,135 @@
+"""The pages of a step in flight. Nothing that the request has committed changes until commit()."""
+
+import numpy as np
+
+from ovkv.errors import CacheFullError
+from ovkv.state.encoding import PAGE_TOKENS, pages_for
+from ovkv.state.history import RowHistory
+from ovkv.state.paged import PagedState, Sequences, without_blocks
+from ovkv.state.pool import NO_PAGES, Lease
+from ovkv.state.prefix_cache import TOKEN_BYTES
+from ovkv.state.window import evicted_blocks
+
+
+class Extension:
+    """Takes every page that the step will need at once, so that it is refused early or not at all.
+
+    Appends land past the committed length or in new pages, so rolling back is giving those back.
+    Every method is called inside `with pool.locked()`.
+    """
+
+    def __init__(
+        self,
+        state: PagedState,
+        tokens: int,
+        beams: np.ndarray,
+        histories: tuple[RowHistory, ...],
+        token_ids: bytes | None,
+        chunk_tokens: int | None,
+    ) -> None:
+        """`beams` names the committed row that each row continues; `token_ids` is None unless they may be cached."""
+        old = state.sequences
+        self._state = state
+        self._hits, self._taken = Lease(), Lease()
+        self._token_ids = None
+        self.histories = histories
+        self.window = old.window
+        self.length = old.length
+        self.end = old.length + tokens
+        self.hit_tokens = 0
+        self.chunk_tokens = chunk_tokens or tokens
+        if old.length == 0:
+            self.pages = NO_PAGES.reshape(len(beams), 0)
+        else:
+            self.pages = old.pages if beams.tolist() == list(range(old.rows)) else old.pages[beams]
+        if state.scope is not None and old.token_ids is not None and token_ids is not None:
+            self._token_ids = old.token_ids + token_ids
+            if old.length == 0:
+                self._look_up_prefix(token_ids)
+        copying = self._rows_that_must_copy()
+        try:
+            self._take_pages(len(copying), may_shorten_chunks=chunk_tokens is not None)
+        except CacheFullError:
+            self.release()
+            raise
+        self._spare = self._taken.pages[len(copying) :].copy()
+        self.copies = np.zeros((2, 0), np.int32)  # sources and targets, to be copied before the first append
+        if copying:
+            self.pages = self.pages.copy()
+            self.copies = np.stack([self.pages[copying, -1], self._taken.pages[: len(copying)]])
+            self.pages[copying, -1] = self.copies[1]
+        state.pool.extensions.add(self)
+
+    def _look_up_prefix(self, token_ids: bytes) -> None:
+        pool = self._state.pool
+        # The last token is always computed: the step must give its logits.
+        self.pages = np.array([pool.prefixes.match(self._state.scope, token_ids[:-TOKEN_BYTES])], np.int32)
+        pool.assign(self._hits, self.pages)
+        self.length = self.hit_tokens = self.pages.size * PAGE_TOKENS
+
+    def _rows_that_must_copy(self) -> list[int]:
+        """Those whose partly filled last page has another holder, or an earlier row as its writer."""
+        rows, claimed = [], set()
+        for row, page in enumerate(self.pages[:, -1].tolist() if self.length % PAGE_TOKENS else []):
+            if page in claimed or not self._state.pool.is_writable(page):
+                rows.append(row)
+            claimed.add(page)
+        return rows
+
+    def _take_pages(self, copies: int, may_shorten_chunks: bool) -> None:
+        pool, rows = self._state.pool, len(self.pages)
+
+        def need() -> int:
+            blocks = pages_for(self.end) - pages_for(self.length)
+            if self.window:
+                new_sinks = max(0, pages_for(self.window.sinks) - pages_for(self.length))
+                blocks = min(blocks, new_sinks + pages_for(self.window.size + self.chunk_tokens - 1) + 1)
+            return rows * blocks + copies
+
+        if self.window and may_shorten_chunks and need() > pool.unused and need() > pool.available:
+            self.chunk_tokens = min(self.chunk_tokens, PAGE_TOKENS)
+        if need():
+            pool.take(self._taken, need(), self._state.reservation)
+
+    @property
+    def gap(self) -> range:
+        return evicted_blocks(self.window, self.length)
+
+    def cover(self, tokens: int) -> None:
+        """Gives each row pages for the next chunk."""
+        rows, blocks = self.pages.shape
+        missing = rows * (pages_for(self.length + tokens) - len(self.gap) - blocks)
+        if missing > 0:
+            self.pages = np.concatenate([self.pages, self._spare[:missing].reshape(rows, -1)], 1)
+            self._spare = self._spare[missing:]
+
+    def advance(self, tokens: int) -> None:
+        """The chunk is written. This step's own pages that left the window serve its later chunks."""
+        before, gap = self.pages, self.gap
+        self.length += tokens
+        self.copies = self.copies[:, :0]
+        self.pages = without_blocks(before, gap, self.gap)
+        if self.pages is not before:
+            self._spare = np.setdiff1d(self._taken.pages, self.pages)
+
+    def commit(self) -> None:
+        state, pool = self._state, self._state.pool
+        filled_a_page = self.length // PAGE_TOKENS > state.sequences.length // PAGE_TOKENS
+        state.hold(Sequences(self.length, self.histories, self.pages, self.window, self._token_ids))
+        self.release()
+        pool.prefixes.hit_tokens += self.hit_tokens
+        if self._token_ids is not None and filled_a_page:
+            pool.prefixes.insert(state.scope, self._token_ids, self.pages[0].tolist())
+
+    def release(self) -> None:
+        pool = self._state.pool
+        pool.extensions.discard(self)
+        pool.assign(self._hits, NO_PAGES)
+        pool.assign(self._taken, NO_PAGES)
+
+    def page_arrays(self) -> list[np.ndarray]:
+        return [self.pages, self._spare, self.copies]
+
+    def written_pages(self) -> list[int]:
+        unfilled = self.pages[:, self.length // PAGE_TOKENS - len(self.gap) :]
+        return [*unfilled.reshape(-1).tolist(), *self._spare.tolist()]

@@ -1,0 +1,111 @@
+"""One request's pages: the committed sequences, the reservation ahead of them, and fork, trim and window."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ovkv.errors import StateError
+from ovkv.state.encoding import PAGE_TOKENS, pages_for
+from ovkv.state.history import RowHistory
+from ovkv.state.pool import NO_PAGES, Lease, PagePool
+from ovkv.state.predictor import ShapePredictor
+from ovkv.state.prefix_cache import TOKEN_BYTES
+from ovkv.state.window import Window, evicted, evicted_blocks
+
+
+@dataclass(frozen=True)
+class Sequences:
+    """What a request has seen, as a value. All rows have one length; padding counts."""
+
+    length: int = 0
+    histories: tuple[RowHistory, ...] = ()
+    pages: np.ndarray = field(default_factory=lambda: NO_PAGES.reshape(0, 0))  # [rows, kept blocks]
+    window: Window | None = None
+    token_ids: bytes | None = b""  # None once the state may no longer enter the prefix cache
+
+    @property
+    def rows(self) -> int:
+        return len(self.histories)
+
+    @property
+    def gap(self) -> range:
+        return evicted_blocks(self.window, self.length)
+
+    @property
+    def kept_length(self) -> int:
+        return self.length - len(evicted(self.window, self.length))
+
+    def emptied(self) -> "Sequences":
+        return Sequences(window=self.window, token_ids=None if self.window else b"")
+
+    def cut(self, length: int) -> "Sequences":
+        if length == self.length:
+            return self
+        if length == 0:
+            return self.emptied()
+        gone = evicted(self.window, self.length)
+        if gone and length > gone.start:
+            raise StateError(
+                f"Cannot go back to {length} tokens: tokens {gone.start} to {gone.stop - 1} have left the window. "
+                f"Only the {gone.start} sinks can be returned to"
+            )
+        return Sequences(
+            length,
+            tuple(history.cut(length) for history in self.histories),
+            self.pages[:, : pages_for(length)].copy(),
+            self.window,
+            self.token_ids and self.token_ids[: length * TOKEN_BYTES],
+        )
+
+    def narrowed(self, window: Window) -> "Sequences":
+        old = self.window
+        if old and (window.size > old.size or window.sinks > old.sinks):
+            raise StateError(
+                f"A window can only be narrowed: it is size {old.size} with {old.sinks} sinks, "
+                f"and size {window.size} with {window.sinks} sinks was asked for"
+            )
+        pages = without_blocks(self.pages, self.gap, evicted_blocks(window, self.length))
+        return replace(self, pages=pages, window=window, token_ids=None)
+
+
+def without_blocks(pages: np.ndarray, gap: range, wider_gap: range) -> np.ndarray:
+    if len(wider_gap) == len(gap):
+        return pages
+    return np.delete(pages, slice(wider_gap.start, wider_gap.stop - len(gap)), 1)
+
+
+class PagedState:
+    """Holds a request's page references and releases them once. Used inside `with pool.locked()`."""
+
+    def __init__(self, pool: PagePool, scope: Hashable | None) -> None:
+        self.pool = pool
+        self.scope = scope
+        self.sequences = Sequences()
+        self.predictor = ShapePredictor()
+        self.reservation = Lease(soft=True)
+        self._lease = Lease()
+        pool.requests += 1
+
+    def hold(self, sequences: Sequences) -> None:
+        self.pool.windowed_requests += bool(sequences.window) - bool(self.sequences.window)
+        self.pool.assign(self._lease, sequences.pages)
+        self.sequences = sequences
+
+    def replace(self, sequences: Sequences) -> None:
+        """A change other than a step, which ends the reservation."""
+        self.hold(sequences)
+        self.pool.reserve(self.reservation, 0)
+        self.predictor._fit(sequences.pages.shape[1])
+
+    def reserve_ahead(self) -> None:
+        rows, blocks = self.sequences.pages.shape
+        self.pool.reserve(self.reservation, rows * (self.predictor.reserved_tokens // PAGE_TOKENS - blocks))
+
+    def reset(self) -> None:
+        self.replace(self.sequences.emptied())
+        self.predictor._clear()
+
+    def close(self) -> None:
+        self.replace(Sequences())
+        self.pool.requests -= 1

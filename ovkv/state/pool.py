@@ -1,0 +1,200 @@
+"""Counts who holds each page. A page id names the same place in every paged variable's buffers."""
+
+import heapq
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Protocol
+
+import numpy as np
+
+from ovkv.errors import CacheFullError, StateError
+from ovkv.state.encoding import PAGE_TOKENS
+from ovkv.state.prefix_cache import PrefixCache
+
+NO_PAGES = np.zeros(0, np.int32)
+
+
+class Lease:
+    """One reference to each page in `pages`. Only the pool changes it. A soft lease may be taken back."""
+
+    __slots__ = ("pages", "soft")
+
+    def __init__(self, soft: bool = False) -> None:
+        self.pages = NO_PAGES
+        self.soft = soft
+
+
+class Writer(Protocol):
+    """A step in flight."""
+
+    def page_arrays(self) -> list[np.ndarray]: ...
+
+    def written_pages(self) -> list[int]: ...
+
+
+class PagePool:
+    """Owns all pages. Every other method is called inside `with pool.locked()`."""
+
+    def __init__(self, budget_pages: int, page_bytes: int, pages_per_window: int = 0) -> None:
+        self.page_bytes = page_bytes
+        self.prefixes = PrefixCache()
+        self.extensions: set[Writer] = set()
+        self.requests = 0
+        self.windowed_requests = 0
+        self.extent = 0  # every page in use is below this
+        self._budget_pages = budget_pages
+        self._pages_per_window = pages_per_window
+        self._counts = np.zeros(0, np.int32)
+        self._free: list[int] = []  # a heap: low pages first keeps the buffers short
+        self._leases: dict[Lease, None] = {}
+        self._lock = threading.RLock()
+        self._depth = 0
+        self._deferred: deque[Callable[[], None]] = deque()
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        with self._lock:
+            self._depth += 1
+            try:
+                while self._deferred and self._depth == 1:
+                    self._deferred.popleft()()
+                yield
+            finally:
+                self._depth -= 1
+
+    def defer(self, release: Callable[[], None]) -> None:
+        """For finalizers, which may interrupt anything, the pool's own methods too. Needs no lock."""
+        self._deferred.append(release)
+
+    @property
+    def total(self) -> int:
+        return self._budget_pages + self._pages_per_window * self.windowed_requests
+
+    @property
+    def unused(self) -> int:
+        return self.total - (self.extent - len(self._free))
+
+    @property
+    def held(self) -> int:
+        return int(np.count_nonzero(self._counts))
+
+    @property
+    def shared(self) -> int:
+        return int(np.count_nonzero(self._counts > 1))
+
+    @property
+    def available(self) -> int:
+        """What a step could get now: unused pages, soft reservations and pages that only the prefix cache keeps."""
+        return max(0, self.total - self.held + sum(lease.pages.size for lease in self._leases if lease.soft))
+
+    def free_pages(self) -> list[int]:
+        """Pages that hold no token, reserved ones included."""
+        return self._free + [page for lease in self._leases if lease.soft for page in lease.pages.tolist()]
+
+    def is_writable(self, page: int) -> bool:
+        return self._counts[page] == 1 and page not in self.prefixes
+
+    def assign(self, lease: Lease, pages: np.ndarray) -> None:
+        """The lease now refers to `pages`; those that lose their last holder are free."""
+        old, lease.pages = lease.pages, pages
+        if old is pages:
+            return
+        np.add.at(self._counts, pages, 1)
+        np.subtract.at(self._counts, old, 1)
+        for page in set(old[self._counts[old] == 0].tolist()):
+            if page not in self.prefixes:
+                heapq.heappush(self._free, page)
+        if pages.size:
+            self._leases[lease] = None
+        else:
+            self._leases.pop(lease, None)
+
+    def take(self, lease: Lease, count: int, own: Lease | None = None) -> None:
+        """Gives an empty lease `count` pages, from `own` reservation first. Changes nothing if it cannot."""
+        reserved = own.pages[:count] if own else NO_PAGES
+        missing = count - len(reserved)
+        if missing and missing > self.unused:
+            if count > self.available:
+                raise CacheFullError(
+                    f"The KV cache is full: this needs {count} more pages ({count * PAGE_TOKENS} tokens, "
+                    f"{count * self.page_bytes} bytes), and {self.available} of the budget of {self.total} pages "
+                    f"({self.total * PAGE_TOKENS} tokens, {self.total * self.page_bytes} bytes) are free. "
+                    "Close or reset a request, set a window, or raise KV_CACHE_TOKENS or KV_CACHE_BYTES"
+                )
+            self._reclaim(missing, own)
+        self.assign(lease, np.concatenate([reserved, self._pop(missing)]))
+        if own:
+            self.assign(own, own.pages[count:])
+
+    def reserve(self, lease: Lease, count: int) -> None:
+        """Brings a soft lease to `count` pages, as far as unused pages go."""
+        have = len(lease.pages)
+        if count < have:
+            self.assign(lease, lease.pages[: max(count, 0)])
+        elif count > have and self.unused > 0:
+            self.assign(lease, np.concatenate([lease.pages, self._pop(min(count - have, self.unused))]))
+
+    def _pop(self, count: int) -> np.ndarray:
+        reused = [heapq.heappop(self._free) for _ in range(min(count, len(self._free)))]
+        fresh = range(self.extent, self.extent + count - len(reused))
+        self.extent = fresh.stop
+        if self.extent > len(self._counts):
+            self._counts = np.pad(self._counts, (0, self.extent))
+        return np.array([*reused, *fresh], np.int32)
+
+    def _reclaim(self, wanted: int, spared: Lease | None) -> None:
+        for lease in [lease for lease in self._leases if lease.soft and lease is not spared]:
+            if self.unused < wanted:
+                self.reserve(lease, len(lease.pages) - (wanted - self.unused))
+        if self.unused < wanted:
+            self._uncache(self.prefixes.evict(wanted - self.unused, lambda page: self._counts[page] == 0))
+
+    def _uncache(self, pages: list[int]) -> None:
+        for page in pages:
+            if self._counts[page] == 0:
+                heapq.heappush(self._free, page)
+
+    def drop_caches(self) -> None:
+        self._uncache(self.prefixes.clear())
+        for lease in [lease for lease in self._leases if lease.soft]:
+            self.assign(lease, NO_PAGES)
+
+    def compact(self, copy: Callable[[np.ndarray, np.ndarray], None]) -> None:
+        """Moves the highest pages into the free ones below. The prefix cache must be empty."""
+        used = np.flatnonzero(self._counts).astype(np.int32)
+        sources = used[used >= len(used)]
+        targets = np.flatnonzero(self._counts[: len(used)] == 0).astype(np.int32)
+        copy(sources, targets)
+        moved = np.arange(len(self._counts), dtype=np.int32)
+        moved[sources] = targets
+        in_flight = [pages for extension in self.extensions for pages in extension.page_arrays()]
+        for pages in [lease.pages for lease in self._leases] + in_flight:
+            pages[...] = moved[pages]  # in place, and harmless twice: forks share their arrays
+        self._counts[targets], self._counts[sources] = self._counts[sources], 0
+        self._free, self.extent = [], len(used)
+
+    def audit(self) -> None:
+        written = [page for extension in self.extensions for page in extension.written_pages()]
+        counts = np.zeros_like(self._counts)
+        for lease in self._leases:
+            np.add.at(counts, lease.pages, 1)
+        cached = self.prefixes.audit()
+        reserved = self.free_pages()[len(self._free) :]
+        in_use = set(np.flatnonzero(counts).tolist()) | cached
+        faults = {
+            "a wrong count": np.flatnonzero(counts != self._counts).tolist(),
+            "no owner": sorted(set(range(self.extent)) - in_use - set(self._free)),
+            "an owner though free": sorted(in_use.intersection(self._free)),
+            "two places in the free list": _repeated(self._free),
+            "two writers": _repeated(written) + [page for page in written + reserved if not self.is_writable(page)],
+        }
+        for fault, pages in faults.items():
+            if pages:
+                raise StateError(f"Audit failed: pages {pages[:8]} have {fault}")
+
+
+def _repeated(pages: list[int]) -> list[int]:
+    values, counts = np.unique(np.array(pages, np.int32), return_counts=True)
+    return values[counts > 1].tolist()
