@@ -1,5 +1,7 @@
 """Small hand-built models. The first group maps an input "x" to an output "y"."""
 
+import functools
+
 import numpy as np
 import openvino as ov
 import openvino.opset13 as ops
@@ -127,3 +129,28 @@ def llama_with_large_key_bias():
     projection.input(1).replace_source_output(ops.constant(bias.reshape(1, 1, -1)).output(0))
     model.validate_nodes_and_infer_types()
     return model
+
+
+def scale_weight_rows(model, suffix, factors):
+    weight = node_named(model, suffix)
+    scaled = ops.constant(weight.get_data() * factors[:, None].astype(np.float16))
+    for consumer in weight.output(0).get_target_inputs():
+        consumer.replace_source_output(scaled.output(0))
+
+
+@functools.cache
+def llama_with_key_outliers(head_size):
+    """A builder for llama-head<size> with two key channels 8 times larger, as trained models have.
+
+    The same query channels are 8 times smaller, so only quantization can tell the difference.
+    """
+
+    def build():
+        model = read_llama(f"llama-head{head_size}")
+        factors = np.ones(head_size)
+        factors[[head_size // 2 - 1, head_size - 1]] = 8
+        scale_weight_rows(model, "k_proj.weight_compressed", factors)
+        scale_weight_rows(model, "q_proj.weight_compressed", np.tile(1 / factors, 2))
+        return model
+
+    return build

@@ -14,8 +14,8 @@ EXACT_CONFIG = {"INFERENCE_PRECISION_HINT": "f32", "DYNAMIC_QUANTIZATION_GROUP_S
 LOGIT_TOLERANCE = 2e-3
 
 
-@functools.cache
 def compile_reference(model, kv_precision="f32"):
+    """Not cached: in OpenVINO 2026.5 a request can corrupt the heap once an earlier one's input tensors are freed."""
     config = EXACT_CONFIG | {"KV_CACHE_PRECISION": kv_precision}
     return openvino.Core().compile_model(model_source(model), "CPU", config)
 
@@ -24,8 +24,13 @@ def reference_request(model):
     return compile_reference(model).create_infer_request()
 
 
+_reused_request = functools.cache(reference_request)
+
+
 def reference_logits(model, ids):
-    return reference_request(model).infer(full_feed(ids))["logits"]
+    request = _reused_request(model)
+    request.reset_state()
+    return request.infer(full_feed(ids))["logits"]
 
 
 def decoded_logits(compiled, ids):

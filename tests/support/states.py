@@ -4,6 +4,8 @@ import contextlib
 
 import numpy as np
 
+from tests.support.feeds import solo_logits, step_in_chunks, tokens
+
 
 def assert_same_bits(actual, expected):
     assert (actual.shape, actual.dtype) == (expected.shape, expected.dtype)
@@ -50,3 +52,17 @@ def unchanged(request):
 def assert_all_free(compiled):
     stats = compiled.memory_stats()
     assert (stats.pages_free, stats.pages_shared, stats.bytes_used) == (stats.pages_total, 0, 0)
+
+
+def pages_held(compiled):
+    """Pages that no step could get now; soft reservations and unused prefix pages are not among them."""
+    stats = compiled.memory_stats()
+    return stats.pages_total - stats.pages_free
+
+
+def assert_continues(request, compiled, ids):
+    """The request holds exactly `ids`: it goes on, in a prefill and a decode, with the bits of a new request."""
+    assert request.state_length == len(ids)
+    sequel = tokens(19, seed=999)
+    expected = solo_logits(compiled, [*ids, *sequel])[:, len(ids) :]
+    assert_same_bits(step_in_chunks(request, sequel, [18, 1]), expected)

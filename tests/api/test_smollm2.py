@@ -1,0 +1,79 @@
+"""A trained model: its outliers and its depth are what the random ones lack."""
+
+import numpy as np
+import openvino
+import pytest
+from tokenizers import Tokenizer
+
+from ovkv.text.models import resolve_model
+from tests.support.compiling import compile_private
+from tests.support.feeds import full_feed, generate, solo_logits, step_in_chunks
+from tests.support.isolation import assert_isolated
+from tests.support.passes import in_threads
+from tests.support.reference import assert_close, compile_reference, decoded_logits, mean_kl, reference_request
+from tests.support.states import assert_same_bits
+
+TEXT = (
+    "The ferry left the harbour a little after six, while the fog still lay on the water. Most of the passengers were "
+    "going to work on the island: two teachers, a nurse, and a man who repaired the engines of fishing boats. They had "
+    "made the crossing so often that nobody looked out of the windows. Halfway over, the captain slowed down and "
+    "announced that a whale had been seen off the port side. For the next ten minutes everyone stood at the rail in "
+    "the cold, and nobody minded being late. In the evening, each of them told the story to someone at home."
+)
+
+
+@pytest.fixture(scope="module")
+def xml():
+    return resolve_model("HuggingFaceTB/SmolLM2-135M-Instruct") / "openvino_model.xml"
+
+
+@pytest.fixture(scope="module")
+def tokenizer(xml):
+    return Tokenizer.from_file(str(xml.with_name("tokenizer.json")))
+
+
+@pytest.fixture(scope="module")
+def ids(tokenizer):
+    return np.array(tokenizer.encode(TEXT).ids)
+
+
+@pytest.fixture(scope="module")
+def exact(xml, ids):
+    return reference_request(xml).infer(full_feed(ids))["logits"]
+
+
+@pytest.fixture(scope="module")
+def compiled(xml):
+    return compile_private(xml)
+
+
+def test_accuracy_mode(xml, ids, exact):
+    request = compile_private(xml, EXECUTION_MODE_HINT="ACCURACY").create_infer_request()
+    assert_close(step_in_chunks(request, ids, [len(ids) - 2, 1, 1]), exact)
+
+
+def test_default_mode_is_no_further_off_than_openvinos(xml, compiled, ids, exact):
+    request = openvino.Core().compile_model(xml, "CPU").create_infer_request()
+    # In two steps, so that OpenVINO too attends to quantized keys.
+    theirs = [request.infer(full_feed(ids[:32]))[0], request.infer(full_feed(ids[32:], past=32))[0]]
+    assert mean_kl(exact, solo_logits(compiled, ids)) <= mean_kl(exact, np.concatenate(theirs, axis=1))
+
+
+def test_u4_loses_half_of_what_openvinos_does(xml, ids, exact):
+    ours = solo_logits(compile_private(xml, "u4", DYNAMIC_QUANTIZATION_GROUP_SIZE=0), ids)
+    assert mean_kl(exact, ours) <= mean_kl(exact, decoded_logits(compile_reference(xml, "u4"), ids)) / 2
+
+
+def test_chunking_and_threads_change_no_bit(compiled, ids):
+    expected = solo_logits(compiled, ids[:40])
+    for logits in in_threads(lambda size: step_in_chunks(compiled.create_infer_request(), ids[:40], size), range(1, 9)):
+        assert_same_bits(logits, expected)
+
+
+def test_requests_are_isolated(compiled):
+    assert_isolated(compiled, grow=True)
+
+
+def test_it_knows_a_capital(compiled, tokenizer):
+    answer = generate(compiled.create_infer_request(logits="last"), tokenizer.encode("The capital of France is").ids, 3)
+    assert "Paris" in tokenizer.decode(answer)
