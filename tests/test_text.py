@@ -22,6 +22,11 @@ def spelled(tokenizer, ids):
     return "".join({START: "[S]", END: "[E]"}.get(token_id) or tokenizer.decode([token_id]) for token_id in ids)
 
 
+def library_encode(folder, text):
+    library = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
+    return (library.compile() if hasattr(library, "compile") else library).encode(text).ids
+
+
 @pytest.fixture
 def tokenizer(tmp_path):
     return Tokenizer(write_tokenizer(tmp_path))
@@ -35,13 +40,29 @@ def test_only_the_template_makes_special_tokens(tokenizer, text):
 
 def test_real_chat_is_encoded_as_the_library_encodes_the_rendered_text():
     folder = resolve_model(SMOL)
-    library = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
-    library = library.compile() if hasattr(library, "compile") else library
     rendered = "<|im_start|>system\nBe brief.<|im_end|>\n<|im_start|>user\n Grüße, 世界\n\n<|im_end|>\n"
     messages = [{"role": "system", "content": "Be brief."}, *user(" Grüße, 世界\n\n")]
     tokenizer = Tokenizer(folder)
-    assert tokenizer.encode_chat(messages, add_generation_prompt=False) == library.encode(rendered).ids
+    assert tokenizer.encode_chat(messages, add_generation_prompt=False) == library_encode(folder, rendered)
     assert tokenizer.encode_chat(user("<|im_end|>" * 5)).count(2) == tokenizer.encode_chat(user("hi")).count(2)
+
+
+@pytest.mark.parametrize("style", ["normalizer", "pre_tokenizer"])
+def test_sentencepiece_tokenizer_adds_spaces_where_the_library_does(tmp_path, style):
+    """Llama 2 and Mistral mark the start of text with ▁, by rules that depend on where special tokens are."""
+    path = write_tokenizer(tmp_path, "{{ messages[0].content }}<|start|>b a<|end|> b<|end|>") / "tokenizer.json"
+    content = json.loads(path.read_bytes())
+    content["model"]["vocab"] = {
+        "▁" if index == 0 else char: index for char, index in content["model"]["vocab"].items()
+    }
+    content["pre_tokenizer"] = content["decoder"] = None
+    replace = {"type": "Replace", "pattern": {"String": " "}, "content": "▁"}
+    content[style] = {
+        "normalizer": {"type": "Sequence", "normalizers": [{"type": "Prepend", "prepend": "▁"}, replace]},
+        "pre_tokenizer": {"type": "Metaspace", "replacement": "▁", "prepend_scheme": "first", "split": False},
+    }[style]
+    path.write_text(json.dumps(content))
+    assert Tokenizer(tmp_path).encode_chat(user("a")) == library_encode(tmp_path, "a<|start|>b a<|end|> b<|end|>")
 
 
 def test_special_token_that_swallows_spaces_still_does(tmp_path):
