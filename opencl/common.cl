@@ -7,8 +7,14 @@
 #pragma OPENCL FP_CONTRACT OFF
 
 #define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("unroll 1")
 
-#ifdef __clang__
+#if defined(__x86_64__) && defined(__clang__) && __clang_major__ < 15
+// pip's PoCL compiles for the exact processor but links built-ins made for another, and so would call fma() and
+// vload8() instead of inlining them. `flatten` overrules that.
+#define INLINE static inline __attribute__((always_inline, flatten))
+#define kernel __attribute__((flatten)) __kernel
+#elif defined(__clang__)
 #define INLINE static inline __attribute__((always_inline))
 #else
 #define INLINE static inline

@@ -15,7 +15,7 @@
 
 typedef struct {
     float scale;
-    int code_sum;
+    int negated_sum;  // of the codes
 } BlockScale;
 
 typedef struct {
@@ -47,7 +47,7 @@ INLINE BlockScale quantize_block(const float8 *values, int vectors, global uint 
 #endif
     }
     const uint4 sum4 = sum8.lo + sum8.hi;
-    const BlockScale block = {largest / MAX_CODE, as_int(sum4.x + sum4.y + sum4.z + sum4.w)};
+    const BlockScale block = {largest / MAX_CODE, -as_int(sum4.x + sum4.y + sum4.z + sum4.w)};
     return block;
 }
 #endif

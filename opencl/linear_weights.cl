@@ -1,4 +1,4 @@
-// The packed weight layout, as ovkv/runtime/packing_layout.py writes it. Every kernel that reads weights goes through here.
+// The packed weight layout, as ovkv/runtime/packing_layout.py writes it.
 //
 // A matrix is a row of panels, each holding 16 output columns:
 //

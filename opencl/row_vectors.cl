@@ -16,7 +16,7 @@ typedef struct {
 INLINE float8 load_up_to_8(global const float *source, int count) {
     if (count >= 8) return vload8(0, source);
     float values[8] = {0};
-    _Pragma("nounroll") for (int i = 0; i < count; i++) values[i] = source[i];
+    NO_UNROLL for (int i = 0; i < count; i++) values[i] = source[i];
     return vload8(0, values);
 }
 
@@ -27,7 +27,7 @@ INLINE void store_up_to_8(float8 vector, global float *target, int count) {
     }
     float values[8];
     vstore8(vector, 0, values);
-    _Pragma("nounroll") for (int i = 0; i < count; i++) target[i] = values[i];
+    NO_UNROLL for (int i = 0; i < count; i++) target[i] = values[i];
 }
 
 INLINE float8 keep_first(float8 vector, int count) {
@@ -45,7 +45,7 @@ INLINE float row_sum(global const float *row, int width, float mean, bool square
         }
     }
     float8 sum8 = (lanes[0] + lanes[1]) + (lanes[2] + lanes[3]);
-    _Pragma("nounroll") for (; k < width; k += 8) {
+    NO_UNROLL for (; k < width; k += 8) {
         const float8 x = keep_first(load_up_to_8(row + k, width - k) - mean, width - k);
         sum8 = squared ? fma(x, x, sum8) : sum8 + x;
     }

@@ -7,9 +7,10 @@ import pyopencl as cl
 
 from ovkv.device.device import Device, Launch
 from ovkv.graph.weight import NormSpec, Weight
-from ovkv.runtime.linear_cpu import MAX_BLOCK_SIZE, CpuLinear
+from ovkv.runtime.linear_cpu import MAX_BLOCK_SIZE
 from ovkv.runtime.linear_probe import has_native_pairs
 from ovkv.runtime.linear_product import Product
+from ovkv.runtime.linear_tiles import kernel_family, load_tiles
 from ovkv.runtime.packing import WeightStore
 
 
@@ -23,6 +24,9 @@ class Linear:
 
     W is the parts one after another. With `gated` they are (gate, up), and activation(gate) * up takes the
     activation's place. A row's bits never depend on the other rows or on their number.
+
+    A `quantization_group` above 0 makes the CPU kernels round activations to 16 bits, in groups of at most that
+    many (but at least 8), where the weights are quantized. The GPU kernels always keep them in f32.
     """
 
     def __init__(
@@ -38,8 +42,10 @@ class Linear:
         quantization_group: int = 0,
     ) -> None:
         self._store = store
-        self.product = Product(store.pack(parts, gated), bias, norm, activation, residual, quantization_group)
-        self._kernels = CpuLinear(store.device, self.product)
+        device = store.device
+        group = 0 if device.cooperative else quantization_group
+        self.product = Product(store.pack(parts, gated), bias, norm, activation, residual, group)
+        self._kernels = kernel_family(device)(device, self.product, load_tiles(device, self.product))
 
     def workspace_bytes(self, rows: int) -> int:
         """Enough for any row count up to `rows`. Layers that run one after another may share a workspace."""

@@ -15,6 +15,8 @@ ACTIVATIONS = (None, "silu", "gelu", "gelu_tanh", "relu")  # in the order of lin
 RowClass = Literal["one", "few", "many"]
 MAX_FEW_ROWS = 16
 
+Tile = tuple[int, ...]  # its fields are the kernel family's own
+
 
 def row_class(rows: int) -> RowClass:
     """Tiles are chosen, and tuned, for each class."""
@@ -29,6 +31,11 @@ class Product:
     activation: str | None
     residual: bool
     quantization_group: int
+
+    @property
+    def integer(self) -> bool:
+        """Whether activations are quantized, which float weights never ask for."""
+        return self.matrix.layout.quantized and self.quantization_group > 0
 
     def packed_bias(self) -> np.ndarray:
         """f32 [strips * 32], in the order of the panels' columns; empty without a bias."""

@@ -6,10 +6,6 @@ from ovkv.device.device import Device
 from ovkv.device.discovery import select_device
 
 
-def pytest_configure(config):
-    config.addinivalue_line("markers", "oclgrind: small enough to run again under Oclgrind")
-
-
 @functools.cache
 def open_device(cooperative):
     device = Device(select_device("AUTO"))

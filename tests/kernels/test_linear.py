@@ -1,17 +1,31 @@
+import copy
+import dataclasses
+import gc
+import weakref
+
 import numpy as np
+import pyopencl as cl
 import pytest
-from linear_reference import (
+
+from ovkv.errors import DeviceError
+from ovkv.runtime import linear as linear_module
+from ovkv.runtime import linear_cpu
+from ovkv.runtime.linear import Linear
+from ovkv.runtime.linear_tiles import kernel_family
+from ovkv.runtime.packing import WeightStore
+from tests.kernels.linear_reference import (
     ACTIVATIONS,
     CODE_RANGES,
     KINDS,
+    enqueue,
+    guarded,
+    quantized_weight,
     random_norm,
     random_weight,
+    read_guarded,
     reference_norm,
     run_linear,
 )
-
-from ovkv.runtime.linear import Linear
-from ovkv.runtime.packing import WeightStore
 
 # Outputs are about 1. Rounding in f32 sums of a few hundred terms stays under FLOAT_ERROR. A 16-bit code is
 # within 2^-16 of its block's largest value, about 3, so its sums are within a few times 3e-5.
@@ -67,3 +81,184 @@ def test_norm_bias_activation_gate_and_residual(device, random, activation, gate
     residual = random.standard_normal(want.shape, np.float32)
     linear = Linear(WeightStore(device), parts, bias=bias, norm=norm, activation=activation, gated=gated, residual=True)
     assert_close(run_linear(device, linear, x, residual), want + residual)
+
+
+@pytest.mark.parametrize("activation", ["silu", "gelu", "gelu_tanh", "relu"])
+def test_activations_over_their_whole_range(device, activation):
+    x = np.concatenate([np.linspace(-12, 12, 97), [-1e12, -200, 200, 1e12]]).astype(np.float32)[:, None]
+    identity, _ = quantized_weight("u8", np.ones((1, 1)), np.ones((1, 1), np.float32), None)
+    got = run_linear(device, Linear(WeightStore(device), [identity], activation=activation), x)
+    np.testing.assert_allclose(got, ACTIVATIONS[activation](x.astype(np.float64)), rtol=1e-6, atol=1e-6)
+
+
+def full_layer(store, random, kind, quantization_group, groups=1, outputs=115, inputs=330):
+    parts = [random_weight(random, kind, outputs, inputs, groups)[0] for _ in range(2)]
+    return Linear(
+        store,
+        parts,
+        bias=random.standard_normal(2 * outputs, np.float32),
+        norm=random_norm(random, inputs, centered=True),
+        activation="silu",
+        gated=True,
+        residual=True,
+        quantization_group=quantization_group,
+    )
+
+
+def random_rows(random, linear, rows):
+    matrix = linear.product.matrix
+    return (random.standard_normal((rows, width), np.float32) for width in (matrix.layout.inputs, matrix.outputs))
+
+
+@pytest.mark.parametrize(
+    ("kind", "groups", "quantization_group"), [("u8", 1, 256), ("u4", 5, 32), ("u8", 1, 0), ("f16", 1, 0)]
+)
+def test_a_row_has_the_same_bits_among_any_rows(device, random, kind, groups, quantization_group):
+    linear = full_layer(WeightStore(device), random, kind, quantization_group, groups)
+    x, residual = random_rows(random, linear, 150)
+    whole = run_linear(device, linear, x, residual)
+    for rows in [*range(1, 20), 64, 73, 145]:
+        chosen = random.permutation(150)[:rows]
+        np.testing.assert_array_equal(run_linear(device, linear, x[chosen], residual[chosen]), whole[chosen])
+
+
+@pytest.mark.parametrize(("row_class", "rows"), [("one", 1), ("few", 11), ("many", 150)])
+def test_every_tile_gives_the_same_bits(device, monkeypatch, row_class, rows):
+    outputs = []
+    for tile in kernel_family(device).candidates(device, row_class):
+        monkeypatch.setattr(linear_module, "load_tiles", lambda *_, tile=tile: {row_class: tile})
+        random = np.random.default_rng(0)
+        linear = full_layer(WeightStore(device), random, "u8", 256)
+        outputs.append(run_linear(device, linear, *random_rows(random, linear, rows)))
+    for output in outputs[1:]:
+        np.testing.assert_array_equal(output, outputs[0])
+
+
+@pytest.mark.parametrize("cores", [1, 3, 64])
+def test_the_core_count_changes_no_bit_and_the_workspace_suffices(device, cores):
+    other = copy.copy(device)
+    other.info = dataclasses.replace(device.info, compute_units=cores)
+    for rows in (1, 2, 16, 17, 73, 217):
+        outputs = []
+        for each in (device, other):
+            random = np.random.default_rng(0)
+            linear = full_layer(WeightStore(each), random, "u8", 256, outputs=1100, inputs=40)
+            outputs.append(run_linear(each, linear, *random_rows(random, linear, rows)))
+        np.testing.assert_array_equal(*outputs)
+
+
+def test_portable_integer_products_give_the_native_bits(device, monkeypatch):
+    def output():
+        random = np.random.default_rng(0)
+        linear = full_layer(WeightStore(device), random, "u8", 256)
+        return run_linear(device, linear, *random_rows(random, linear, 9))
+
+    native = output()
+    monkeypatch.setattr(linear_cpu, "has_native_pairs", lambda device: False)
+    np.testing.assert_array_equal(output(), native)
+
+
+@pytest.mark.parametrize(("code", "zero_point"), [(255, 0), (0, 255), (255, 255)])
+def test_the_largest_integer_sums_do_not_overflow(device, code, zero_point):
+    scales = np.full((16, 1), 2.0**-18, np.float32)
+    weight, values = quantized_weight("u8", np.full((16, 1024), code), scales, np.full_like(scales, zero_point))
+    x = np.array([[1.0], [-1.0]], np.float32).repeat(1024, axis=1)
+    assert_close(run_linear(device, Linear(WeightStore(device), [weight], quantization_group=1024), x), x @ values.T)
+
+
+@pytest.mark.parametrize("quantization_group", [0, 32])
+def test_odd_rows_stay_in_their_own_results(device, random, quantization_group):
+    weight, values = random_weight(random, "u8", 20, 70)
+    x = random.standard_normal((6, 70), np.float32)
+    x[1], x[2], x[3, 69], x[4, 0] = 0, 1e-38, np.nan, np.inf
+    got = run_linear(device, Linear(WeightStore(device), [weight], quantization_group=quantization_group), x)
+    assert_close(got[[0, 1, 2, 5]], x[[0, 1, 2, 5]] @ values.T, quantization_group)
+    assert not np.isfinite(got[[3, 4]]).any()
+
+
+def test_an_outlier_coarsens_only_its_own_group(device, random):
+    codes = random.integers(0, 256, (16, 64))
+    codes[:, :32] = 128
+    scales = np.full((16, 1), 2.0**-9, np.float32)
+    weight, values = quantized_weight("u8", codes, scales, np.full_like(scales, 128))
+    x = random.standard_normal((1, 64), np.float32)
+    x[0, 3] = 1e6
+    assert_close(run_linear(device, Linear(WeightStore(device), [weight], quantization_group=32), x), x @ values.T, 32)
+
+
+@pytest.mark.parametrize("rows", [1, 20])
+def test_the_output_may_replace_the_residual(device, random, rows):
+    linear = full_layer(WeightStore(device), random, "u8", 256)
+    x, residual = random_rows(random, linear, rows)
+    x_buffer, y, workspace = device.upload(x), guarded(device, residual), device.allocate(linear.workspace_bytes(rows))
+    enqueue(device, linear.launches(x_buffer, y, rows, y, workspace))
+    np.testing.assert_array_equal(read_guarded(device, y, residual.shape), run_linear(device, linear, x, residual))
+
+
+def test_no_row_count_compiles_anything(device, random, monkeypatch):
+    weight, values = random_weight(random, "u8", 3, 8)
+    linear = Linear(WeightStore(device), [weight])
+    monkeypatch.setattr(device, "program", None)
+    for rows in (1, 2, 17, 70_000):
+        x = random.standard_normal((rows, 8), np.float32)
+        assert_close(run_linear(device, linear, x), x @ values.T)
+
+
+@pytest.mark.parametrize("gated", [False, True])
+def test_a_matrix_past_the_allocation_limit_is_split(device, random, monkeypatch, gated):
+    parts = [random_weight(random, "u4", 107, 75, groups=3)[0] for _ in range(2)]
+    options = {"bias": random.standard_normal(214, np.float32), "gated": gated, "activation": "relu"}
+    whole = Linear(WeightStore(device), parts, **options)
+    with monkeypatch.context() as patch:
+        patch.setattr(device, "max_allocation_bytes", whole.product.matrix.nbytes // 2)
+        split = Linear(WeightStore(device), parts, **options)
+    assert len(split.product.matrix.shards) == 3
+    for rows in (1, 5, 20):
+        x = random.standard_normal((rows, 75), np.float32)
+        np.testing.assert_array_equal(run_linear(device, split, x), run_linear(device, whole, x))
+
+
+def test_weights_are_packed_once_in_their_own_precision(device, random):
+    weight, _ = random_weight(random, "u4", 256, 1024, groups=16, half_scales=True)
+    store = WeightStore(device)
+    assert store.pack([weight]) is store.pack([weight])
+    assert weight.data.nbytes < store.nbytes < 1.1 * weight.data.nbytes
+    source = weakref.ref(weight)
+    del weight
+    gc.collect()
+    assert source() is None
+
+
+def test_tiles_keep_within_a_small_gpu(device, random):
+    small = copy.copy(device)
+    small.cooperative, small.max_group_size, small.local_memory_bytes = True, 64, 8192
+    weight, values = random_weight(random, "u8", 40, 72)
+    linear = Linear(WeightStore(small), [weight])
+    buffer = small.allocate(4)
+    for rows in (1, 5, 20):
+        x = random.standard_normal((rows, 72), np.float32)
+        assert_close(run_linear(small, linear, x), x @ values.T)
+        (launch,) = linear.launches(buffer, buffer, rows, None, buffer)
+        assert launch.local_size[0] <= 64
+        assert launch.kernel.get_work_group_info(cl.kernel_work_group_info.LOCAL_MEM_SIZE, small.info.handle) <= 8192
+    small.max_group_size = 16
+    with pytest.raises(DeviceError, match="OVKV_KERNELS=cpu"):
+        Linear(WeightStore(small), [weight])
+
+
+@pytest.mark.oclgrind
+@pytest.mark.parametrize(
+    ("kind", "groups", "quantization_group"), [("u8", 1, 32), ("u4", 3, 32), ("i4", 1, 0), ("f16", 1, 0)]
+)
+@pytest.mark.parametrize("gated", [False, True])
+def test_small_ragged_layers(device, random, kind, groups, quantization_group, gated):
+    inputs = 261 if kind == "u8" else 39  # nine blocks take the sliced kernel two rounds
+    parts, values = zip(*(random_weight(random, kind, 19, inputs, groups, True, True) for _ in range(2)), strict=True)
+    bias, norm = random.standard_normal(38, np.float32), random_norm(random, inputs, True) if gated else None
+    options = {"bias": bias, "norm": norm, "gated": gated, "quantization_group": quantization_group}
+    linear = Linear(WeightStore(device), parts, residual=True, **options)
+    for rows in (1, 5, 17):
+        x, residual = random_rows(random, linear, rows)
+        sums = reference_norm(x, norm) @ np.concatenate(values).T + bias
+        want = sums[:, :19] * sums[:, 19:] if gated else sums
+        assert_close(run_linear(device, linear, x, residual), want + residual, quantization_group)

@@ -1,0 +1,227 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pyopencl as cl
+import pytest
+
+from ovkv.device import environment, toolchain
+from ovkv.device.cache import DiskCache
+from ovkv.device.device import Device
+from ovkv.device.discovery import POCL_PLATFORM, list_devices, select_device
+from ovkv.device.trial import passes_trial
+from ovkv.errors import DeviceError
+from ovkv.runtime import linear_probe
+from ovkv.runtime.linear import default_quantization_group
+
+SOURCE = "kernel void fill(global int *y) { y[get_global_id(0)] = VALUE; }"
+
+FILL_SCRIPT = f"""
+import numpy as np, pyopencl as cl
+from ovkv.device.device import Device
+from ovkv.device.discovery import select_device
+
+device = Device(select_device("CPU"))
+kernel, y = device.kernel(device.program([], {{"VALUE": 7}}, {SOURCE!r}), "fill"), device.allocate(4 << 17)
+for size, group in [(1, 1), (64, 8), (1 << 17, 64)]:
+    kernel(device.queue, (size,), (group,), y)
+values = np.empty(1 << 17, np.int32)
+cl.enqueue_copy(device.queue, values, y)
+print(*np.unique(values), device.programs.compilations)
+"""
+
+
+def run_fill_script(**variables):
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(("POCL_", "XDG_CACHE"))}
+    return subprocess.run(
+        [sys.executable, "-c", FILL_SCRIPT],
+        cwd=Path(__file__).parent.parent,
+        env={**inherited, **{name: str(value) for name, value in variables.items()}},
+        capture_output=True,
+        text=True,
+    )
+
+
+def fill(device, value):
+    y, result = device.allocate(4), np.empty(1, np.int32)
+    device.kernel(device.program([], {"VALUE": value}, SOURCE), "fill")(device.queue, (1,), (1,), y)
+    cl.enqueue_copy(device.queue, result, y)
+    return result[0]
+
+
+@pytest.fixture
+def info():
+    return select_device("AUTO")
+
+
+@pytest.fixture
+def pocl():
+    found = [device for device in list_devices() if device.name == "CPU" and device.platform == POCL_PLATFORM]
+    return found[0] if found else pytest.skip("PoCL is not installed")
+
+
+def fake_platform(name, *devices):
+    """Each device is (name, type, driver version, whether it shares the host's memory)."""
+
+    def get_devices():
+        if not devices:
+            raise cl.RuntimeError("DEVICE_NOT_FOUND")
+        fields = ("name", "type", "driver_version", "host_unified_memory")
+        common = {"available": True, "compiler_available": True, "max_compute_units": 4, "global_mem_size": 1 << 30}
+        return [
+            SimpleNamespace(platform=platform, **common, **dict(zip(fields, each, strict=True))) for each in devices
+        ]
+
+    platform = SimpleNamespace(name=name, get_devices=get_devices)
+    return platform
+
+
+def test_three_platforms_one_empty_one_cpu_one_gpu(monkeypatch):
+    platforms = [
+        fake_platform("Empty"),
+        fake_platform(POCL_PLATFORM, ("Processor", cl.device_type.CPU, "3.1", True)),
+        fake_platform("Vendor", ("Card", cl.device_type.GPU, "550.1", False)),
+    ]
+    monkeypatch.setattr(cl, "get_platforms", lambda: platforms)
+    assert [device.name for device in list_devices()] == ["CPU", "GPU"]
+    assert [select_device(name).full_name for name in ("AUTO", "GPU", "GPU.0", "CPU")] == ["Card"] * 3 + ["Processor"]
+    with pytest.raises(DeviceError, match=r"'NPU'.*CPU \(Processor\), GPU \(Card\)"):
+        select_device("NPU")
+
+
+def test_the_best_of_each_kind_comes_first(monkeypatch):
+    platforms = [
+        fake_platform(POCL_PLATFORM, ("From pip", cl.device_type.CPU, "3.0-rc2", True)),
+        fake_platform(POCL_PLATFORM, ("From the system", cl.device_type.CPU, "3.1+debian", True)),
+        fake_platform(
+            "Vendor", ("Integrated", cl.device_type.GPU, "1", True), ("Card", cl.device_type.GPU, "1", False)
+        ),
+    ]
+    monkeypatch.setattr(cl, "get_platforms", lambda: platforms)
+    names = {device.name: device.full_name for device in list_devices()}
+    assert names == {"CPU": "From the system", "CPU.1": "From pip", "GPU": "Card", "GPU.1": "Integrated"}
+
+
+def test_no_driver(monkeypatch):
+    def get_platforms():
+        raise cl.LogicError("PLATFORM_NOT_FOUND_KHR")
+
+    monkeypatch.setattr(cl, "get_platforms", get_platforms)
+    assert list_devices() == []
+    with pytest.raises(DeviceError, match="apt-get install pocl-opencl-icd"):
+        select_device("AUTO")
+
+
+@pytest.mark.parametrize(("missing", "words"), [("ld", "the linker"), ("libc", "development files")])
+def test_pocl_without_its_tools(monkeypatch, pocl, missing, words):
+    if missing == "ld":
+        monkeypatch.setattr(toolchain.shutil, "which", lambda name: None)
+    else:
+        monkeypatch.setattr(toolchain, "_has_libc_development_files", lambda: False)
+    Device(pocl)  # it can link all the same, as a PoCL with its own tools can
+    monkeypatch.setattr(toolchain, "passes_trial", lambda *_: False)
+    with pytest.raises(DeviceError, match=f"{words}.*apt-get install binutils libc6-dev"):
+        Device(pocl)
+
+
+@pytest.mark.parametrize(
+    ("body", "passes"), [("*passed = 1;", True), ("*passed = 0;", False), ("__builtin_trap();", False)]
+)
+def test_a_trial_survives_wrong_answers_and_crashes(pocl, body, passes):
+    assert passes_trial(pocl.handle, f"kernel void trial(global int *passed) {{ {body} }}") == passes
+
+
+@pytest.mark.parametrize("passes", [False, True])
+def test_the_probe_runs_once_and_sets_the_default(monkeypatch, tmp_path, pocl, passes):
+    trials = []
+    monkeypatch.delenv("OVKV_KERNELS", raising=False)
+    monkeypatch.setattr(linear_probe, "processor_flags", lambda: {"avx2"})
+    monkeypatch.setattr(linear_probe, "passes_trial", lambda *job: trials.append(job) or passes)
+    assert [default_quantization_group(Device(pocl, tmp_path)) > 0 for _ in range(2)] == [passes] * 2
+    assert len(trials) == 1
+
+
+def test_the_probe_passes_where_the_processor_has_avx2(tmp_path, pocl):
+    assert linear_probe.has_native_pairs(Device(pocl, tmp_path)) == ("avx2" in linear_probe.processor_flags())
+
+
+def test_programs_are_built_once_and_kept_on_disk(tmp_path, info, capfd):
+    first = Device(info, tmp_path)
+    assert [fill(first, value) for value in (1, 2, 1)] == [1, 2, 1]
+    assert first.programs.compilations == 2
+    second = Device(info, tmp_path)
+    assert (fill(second, 2), second.programs.compilations) == (2, 0)
+
+    for path in (tmp_path / "programs").iterdir():
+        path.write_bytes(path.read_bytes()[:200])
+    third = Device(info, tmp_path)
+    assert (fill(third, 2), third.programs.compilations) == (2, 1)
+    assert capfd.readouterr().err == ""
+
+
+def test_a_warm_start_and_new_sizes_generate_no_code(tmp_path, pocl):
+    assert run_fill_script(XDG_CACHE_HOME=tmp_path).stdout == "7 1\n"
+    libraries = list(tmp_path.rglob("fill.so"))
+    assert len(libraries) == 1
+    assert run_fill_script(XDG_CACHE_HOME=tmp_path).stdout == "7 0\n"
+    assert list(tmp_path.rglob("fill.so")) == libraries
+
+
+def test_a_home_that_cannot_be_written(tmp_path, pocl):
+    (tmp_path / "file").touch()  # nothing can be made under a file, even by root
+    result = run_fill_script(HOME=tmp_path / "file" / "home", TMPDIR=tmp_path)
+    assert (result.stdout, result.stderr) == ("7 1\n", "")
+    assert [path.name for path in tmp_path.iterdir()] == ["file"]
+
+
+def test_a_cache_folder_that_cannot_be_written(tmp_path, info):
+    (tmp_path / "file").touch()
+    assert fill(Device(info, tmp_path / "file" / "cache"), 1) == 1
+
+
+def test_devices_do_not_share_cache_entries(tmp_path):
+    assert DiskCache(tmp_path, "one").write("section", "key", b"content")
+    assert DiskCache(tmp_path, "one").read("section", "key") == b"content"
+    assert DiskCache(tmp_path, "other").read("section", "key") is None
+
+
+@pytest.mark.parametrize(
+    ("allowed", "variables", "affinity"),
+    [
+        ({0, 1}, {}, "1"),
+        ({1}, {}, None),
+        ({0, 1}, {"POCL_MAX_PTHREAD_COUNT": "1"}, None),
+        ({0, 1}, {"POCL_AFFINITY": "0"}, "0"),
+    ],
+)
+def test_threads_are_pinned_only_on_a_whole_machine(monkeypatch, allowed, variables, affinity):
+    monkeypatch.setattr(os, "environ", {"POCL_CACHE_DIR": "unused", **variables})
+    monkeypatch.setattr(os, "sched_getaffinity", lambda pid: allowed, raising=False)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    monkeypatch.setattr(environment, "_has_user_cache", lambda application: True)
+    environment.prepare_environment()
+    assert os.environ.get("POCL_AFFINITY") == affinity
+
+
+def test_a_build_error_carries_the_log(info):
+    with pytest.raises(DeviceError, match="no_such_name"):
+        Device(info).program([], source="kernel void k(global int *y) { *y = no_such_name; }")
+
+
+def test_allocation_limits(info):
+    device = Device(info)
+    assert device.upload(np.empty(0)).size > 0
+    with pytest.raises(DeviceError, match="limit"):
+        device.allocate(device.max_allocation_bytes + 1)
+
+
+def test_the_kernel_family_can_be_chosen(monkeypatch, info):
+    for family in ("cpu", "gpu"):
+        monkeypatch.setenv("OVKV_KERNELS", family)
+        assert Device(info).cooperative == (family == "gpu")
+    monkeypatch.setenv("OVKV_KERNELS", "fast")
+    with pytest.raises(DeviceError, match="OVKV_KERNELS"):
+        Device(info)
