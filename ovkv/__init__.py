@@ -1,0 +1,68 @@
+"""Stateful OpenVINO models on any OpenCL device. Only names importable from here are public.
+
+Exports are lazy, so that the kernels run where OpenVINO is not installed. A name of OpenVINO's that ovkv does not
+replace (Tensor, Type, Model, properties, ...) is OpenVINO's own.
+"""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+from ovkv.errors import CacheFullError, DeviceError, Error, InputError, StateError, UnsupportedModelError
+
+if _TYPE_CHECKING:
+    from typing import Any
+
+    from openvino import Model, PartialShape, Shape, Tensor, Type
+
+    from ovkv.api.compiled_model import CompiledModel
+    from ovkv.api.core import Core, compile_model
+    from ovkv.api.infer_queue import AsyncInferQueue
+    from ovkv.api.infer_request import InferRequest
+    from ovkv.api.variable_state import VariableState
+
+__all__ = [
+    "AsyncInferQueue",
+    "CacheFullError",
+    "CompiledModel",
+    "Core",
+    "DeviceError",
+    "Error",
+    "InferRequest",
+    "InputError",
+    "Model",
+    "PartialShape",
+    "Shape",
+    "StateError",
+    "Tensor",
+    "Type",
+    "UnsupportedModelError",
+    "VariableState",
+    "compile_model",
+]
+
+_MODULES = {
+    "AsyncInferQueue": "infer_queue",
+    "CompiledModel": "compiled_model",
+    "Core": "core",
+    "InferRequest": "infer_request",
+    "VariableState": "variable_state",
+    "compile_model": "core",
+}
+_SUBPACKAGES = ("api", "cli", "config", "device", "graph", "runtime", "state", "text")
+
+
+def __getattr__(name: str) -> "Any":
+    if name in _MODULES:
+        value = getattr(_import_module(f"ovkv.api.{_MODULES[name]}"), name)
+    elif name == "__version__":
+        value = _import_module("importlib.metadata").version("ovkv")
+    elif name.startswith("_") or name in _SUBPACKAGES or not hasattr(_import_module("openvino"), name):
+        raise AttributeError(f"module 'ovkv' has no attribute {name!r}")
+    else:
+        value = getattr(_import_module("openvino"), name)
+    globals()[name] = value
+    return value
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

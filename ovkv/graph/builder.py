@@ -1,6 +1,7 @@
 """Makes nodes: infers their shapes, drops those that do nothing and shares equal ones."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -40,8 +41,14 @@ class Builder:
         self.require(dims.equal(a, b), "sizes {} and {} must be equal", a, b)
         return a if isinstance(b, Expr) else b
 
-    def node(self, op: str, inputs: Sequence[Node], dtype: np.dtype, shape: Sequence[Dim], /, **attributes: Any) -> Node:
+    def node(
+        self, op: str, inputs: Sequence[Node], dtype: np.dtype, shape: Sequence[Dim], /, **attributes: Any
+    ) -> Node:
         inputs, shape = tuple(inputs), tuple(shape)
+        if op == "transpose":
+            moved = [axis for axis in attributes["order"] if inputs[0].shape[axis] != 1]
+            if moved == sorted(moved) and inputs[0].op != "transpose":
+                op, attributes = "reshape", {}
         if op in ("reshape", "transpose") and inputs[0].op == op:
             if op == "transpose":
                 attributes["order"] = tuple(inputs[0]["order"][axis] for axis in attributes["order"])
@@ -145,7 +152,9 @@ class Builder:
     def concat(self, parts: Sequence[Node], axis: int) -> Node:
         shape = list(parts[0].shape)
         for part in parts[1:]:
-            shape = [a + b if i == axis else self.same(a, b) for i, (a, b) in enumerate(zip(shape, part.shape, strict=True))]
+            shape = [
+                a + b if i == axis else self.same(a, b) for i, (a, b) in enumerate(zip(shape, part.shape, strict=True))
+            ]
         return self.node("concat", parts, parts[0].dtype, shape, axis=axis)
 
     def gather(self, data: Node, indices: Node, axis: int, batch_dims: int = 0) -> Node:
@@ -160,10 +169,12 @@ class Builder:
         return self.node("check_indices", [indices], indices.dtype, indices.shape, limit=limit)
 
     def reduce(self, function: str, data: Node, axes: Sequence[int]) -> Node:
-        if not axes:
-            return data
-        shape = [1 if axis in axes else dim for axis, dim in enumerate(data.shape)]
-        return self.node("reduce", [data], data.dtype, shape, function=function, axes=tuple(sorted(axes)))
+        """One node for each run of neighbouring axes, which is what a kernel folds."""
+        for _, run in groupby(enumerate(sorted(axes)), lambda pair: pair[1] - pair[0]):
+            folded = tuple(axis for _, axis in run)
+            shape = [1 if axis in folded else dim for axis, dim in enumerate(data.shape)]
+            data = self.node("reduce", [data], data.dtype, shape, function=function, axes=folded)
+        return data
 
     def range(self, start: Dim, count: Dim, step: Dim = 1) -> Node:
         return self.node("range", (), I64, (count,), start=start, step=step)

@@ -148,7 +148,9 @@ class _Importer:
 
     def _translate(self, operation: Any) -> list[Node]:
         kind = operation.get_type_name()
-        inputs = [self._values[port.get_node().get_instance_id()][port.get_index()] for port in operation.input_values()]
+        inputs = [
+            self._values[port.get_node().get_instance_id()][port.get_index()] for port in operation.input_values()
+        ]
         output = operation.output(0)
         dtype = self._compute_type(output)
         if kind == "Constant":

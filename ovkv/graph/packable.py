@@ -70,7 +70,9 @@ def _is_row_wise(node: Node) -> bool:
         data, indices = node.inputs
         if indices.shape == (SELECTED,):
             return True
-        return not node["batch_dims"] and (data.constant or (indices.constant and _acts_within_rows(data, [node["axis"]])))
+        return not node["batch_dims"] and (
+            data.constant or (indices.constant and _acts_within_rows(data, [node["axis"]]))
+        )
     if node.op == "slice":
         unmoved = all(step == 1 for step, dim in zip(node["steps"], node.shape, strict=True) if isinstance(dim, Expr))
         return unmoved and is_static(node["starts"]) and _dynamic(node.shape) == _dynamic(varying[0].shape)

@@ -50,10 +50,14 @@ def bind_sizes(graph: Graph, inputs: Shapes, dense: Shapes, paged: tuple[int, in
     for error, label, shape, declared in checks:
         expected = evaluate_shape(declared, sizes)
         if shape != expected:
-            raise error(f"{label} has shape {describe(shape)}, but the other inputs and the state need {describe(expected)}")
+            raise error(
+                f"{label} has shape {describe(shape)}, but the other inputs and the state need {describe(expected)}"
+            )
     for guard in graph.guards:
         if not evaluate(guard.holds, sizes):
             problem = guard.problem.format(*evaluate_shape(guard.dims, sizes))
             given = ", ".join(f"{name} {describe(shape)}" for name, shape in {**inputs, **dense}.items())
-            raise InputError(f"The inputs and the state do not fit together: {problem} at node {guard.origin!r} ({given})")
+            raise InputError(
+                f"The inputs and the state do not fit together: {problem} at node {guard.origin!r} ({given})"
+            )
     return sizes

@@ -38,7 +38,7 @@ class Extension:
         self.end = old.length + tokens
         self.hit_tokens = 0
         self.chunk_tokens = chunk_tokens or tokens
-        if old.length == 0:
+        if old.pages.size == 0:
             self.pages = NO_PAGES.reshape(len(beams), 0)
         else:
             self.pages = old.pages if beams.tolist() == list(range(old.rows)) else old.pages[beams]
@@ -70,7 +70,7 @@ class Extension:
     def _rows_that_must_copy(self) -> list[int]:
         """Those whose partly filled last page has another holder, or an earlier row as its writer."""
         rows, claimed = [], set()
-        for row, page in enumerate(self.pages[:, -1].tolist() if self.length % PAGE_TOKENS else []):
+        for row, page in enumerate(self.pages[:, -1].tolist() if self.pages.size and self.length % PAGE_TOKENS else []):
             if page in claimed or not self._state.pool.is_writable(page):
                 rows.append(row)
             claimed.add(page)
@@ -88,7 +88,7 @@ class Extension:
 
         if self.window and may_shorten_chunks and need() > pool.unused and need() > pool.available:
             self.chunk_tokens = min(self.chunk_tokens, PAGE_TOKENS)
-        if need():
+        if pool.page_bytes and need():
             pool.take(self._taken, need(), self._state.reservation)
 
     @property
@@ -99,7 +99,7 @@ class Extension:
         """Gives each row pages for the next chunk."""
         rows, blocks = self.pages.shape
         missing = rows * (pages_for(self.length + tokens) - len(self.gap) - blocks)
-        if missing > 0:
+        if missing > 0 and self._state.pool.page_bytes:
             self.pages = np.concatenate([self.pages, self._spare[:missing].reshape(rows, -1)], 1)
             self._spare = self._spare[missing:]
 

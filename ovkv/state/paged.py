@@ -11,7 +11,7 @@ from ovkv.state.history import RowHistory
 from ovkv.state.pool import NO_PAGES, Lease, PagePool
 from ovkv.state.predictor import ShapePredictor
 from ovkv.state.prefix_cache import TOKEN_BYTES
-from ovkv.state.window import Window, evicted, evicted_blocks
+from ovkv.state.window import Window, evicted, evicted_blocks, kept_tokens
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,11 @@ class Sequences:
     @property
     def kept_length(self) -> int:
         return self.length - len(evicted(self.window, self.length))
+
+    def kept_slots(self) -> np.ndarray:
+        """Where the kept tokens lie in a row's pages laid end to end."""
+        tokens, gap = kept_tokens(self.window, self.length), self.gap
+        return tokens - (tokens >= gap.stop * PAGE_TOKENS) * (len(gap) * PAGE_TOKENS)
 
     def emptied(self) -> "Sequences":
         return Sequences(window=self.window, token_ids=None if self.window else b"")

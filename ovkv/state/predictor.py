@@ -71,7 +71,12 @@ class ShapePredictor:
         return item_bytes * ceil(prod(shape) * _HEADROOM)
 
     def _record(
-        self, shapes: Mapping[str, Shape], capacities: Mapping[str, int], blocks: int, length: int, window: Window | None
+        self,
+        shapes: Mapping[str, Shape],
+        capacities: Mapping[str, int],
+        blocks: int,
+        length: int,
+        window: Window | None,
     ) -> None:
         """A step was committed, and each row now holds `blocks` pages."""
         for name, shape in shapes.items():

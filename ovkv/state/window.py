@@ -34,8 +34,3 @@ def evicted_blocks(window: Window | None, length: int) -> range:
 def kept_tokens(window: Window | None, length: int) -> np.ndarray:
     gone = evicted(window, length)
     return np.r_[0 : min(gone.start, length), gone.stop : length]
-
-
-def slots_of(tokens: np.ndarray, gap: range) -> np.ndarray:
-    """Where tokens lie in a row's pages laid end to end, when the blocks of `gap` are left out."""
-    return tokens - (tokens >= gap.stop * PAGE_TOKENS) * (len(gap) * PAGE_TOKENS)

@@ -18,7 +18,9 @@ def _quotients(node: Node) -> list[tuple[Node, Node]]:
     if node.applies("divide"):
         return [(node.inputs[0], node.inputs[1])]
     pairs = either_order(node, "multiply")
-    return [(x, inverse.inputs[1]) for x, inverse in pairs if inverse.applies("divide") and scalar(inverse.inputs[0]) == 1]
+    return [
+        (x, inverse.inputs[1]) for x, inverse in pairs if inverse.applies("divide") and scalar(inverse.inputs[0]) == 1
+    ]
 
 
 def fuse_norm(rewrite: Pass, node: Node, old: Node) -> Node | None:

@@ -1,0 +1,82 @@
+"""Core: devices, settings, and reading and compiling models."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import openvino as ov
+
+from ovkv.api import loading
+from ovkv.api.compiled_model import CompiledModel
+from ovkv.api.members import LikeOpenVino
+from ovkv.api.properties import config_properties, device_properties, look_up
+from ovkv.config import normalize, resolve
+from ovkv.device.discovery import list_devices, select_device
+
+_ALL_DEVICES = ""
+_BUDGETS = ("KV_CACHE_TOKENS", "KV_CACHE_BYTES")
+
+
+class Core(LikeOpenVino):
+    _counterpart = ov.Core
+
+    def __init__(self) -> None:
+        self._settings: dict[str, dict[str, str]] = {}
+
+    @property
+    def available_devices(self) -> list[str]:
+        return [info.name for info in list_devices()]
+
+    def get_available_devices(self) -> list[str]:
+        return self.available_devices
+
+    def read_model(self, model: Any, weights: Any = None, config: Mapping[Any, Any] | None = None) -> ov.Model:
+        normalize(config)
+        return loading.read_model(model, weights)
+
+    def compile_model(
+        self,
+        model: Any,
+        device_name: str | None = None,
+        config: Mapping[Any, Any] | None = None,
+        *,
+        weights: Any = None,
+    ) -> CompiledModel:
+        """`model` is a Model, an .xml file or its folder."""
+        info = select_device(device_name or "AUTO")
+        settings = _merged(self._settings_for(info.name), normalize(config))
+        return CompiledModel(
+            model if isinstance(model, ov.Model) else loading.read_model(model, weights), info, settings
+        )
+
+    def set_property(self, device_name: Any = _ALL_DEVICES, properties: Any = None) -> None:
+        """set_property(properties) for all devices, or set_property(device_name, properties)."""
+        if properties is None:
+            device_name, properties = _ALL_DEVICES, device_name
+        settings = normalize(dict([properties]) if isinstance(properties, tuple) else properties)
+        name = device_name and select_device(device_name).name
+        self._settings[name] = _merged(self._settings.get(name, {}), settings)
+
+    def get_property(self, device_name: Any, property: Any = None) -> Any:
+        """get_property(device_name, property), or get_property(property) for what was set for all devices."""
+        if property is None:
+            settings, known, property = self._settings_for(_ALL_DEVICES), {}, device_name
+        else:
+            info = select_device(device_name)
+            settings, known = self._settings_for(info.name), device_properties(info)
+        known |= {**settings, **config_properties(resolve(settings, {})), "AVAILABLE_DEVICES": self.available_devices}
+        return look_up(known, property)
+
+    def _settings_for(self, name: str) -> dict[str, str]:
+        return _merged(self._settings.get(_ALL_DEVICES, {}), self._settings.get(name, {}))
+
+
+def _merged(earlier: Mapping[str, str], later: Mapping[str, str]) -> dict[str, str]:
+    """A later budget replaces an earlier one in either unit."""
+    replaced = _BUDGETS if any(key in later for key in _BUDGETS) else ()
+    return {key: value for key, value in earlier.items() if key not in replaced} | dict(later)
+
+
+def compile_model(
+    model: Any, device_name: str | None = "AUTO", config: Mapping[Any, Any] | None = None
+) -> CompiledModel:
+    return Core().compile_model(model, device_name, config)

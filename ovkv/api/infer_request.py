@@ -1,0 +1,326 @@
+"""InferRequest: one conversation, and the state that it owns."""
+
+import operator
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import openvino as ov
+
+from ovkv.api.members import LikeOpenVino
+from ovkv.api.ports import Results
+from ovkv.api.run import ProfilingInfo, Run
+from ovkv.api.step_inputs import prepare_step
+from ovkv.api.tensors import RequestTensors
+from ovkv.api.variable_state import VariableState
+from ovkv.errors import InputError, StateError
+from ovkv.runtime import persistence
+from ovkv.runtime.request_state import RequestState
+from ovkv.runtime.snapshot import MAX_LENGTH, File
+from ovkv.runtime.step import Step
+from ovkv.runtime.suitability import warn_of_large_keys
+from ovkv.state.predictor import ShapePredictor
+from ovkv.state.window import Window
+
+if TYPE_CHECKING:
+    from ovkv.api.compiled_model import CompiledModel
+
+
+def _whole_number(name: str, value: Any, least: int, most: int, why: str = "") -> int:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer):
+        raise InputError(f"{name} must be a whole number, not {value!r}")
+    if not least <= value <= most:
+        error = StateError if why and value > most else InputError
+        raise error(f"{name} is {value}; it must be from {least} to {most}{why}")
+    return operator.index(value)
+
+
+class InferRequest(LikeOpenVino):
+    """Made by create_infer_request() or fork(). Any thread may use it; while a step runs, other calls are refused."""
+
+    _counterpart = ov.InferRequest
+
+    def __init__(self, compiled: "CompiledModel", state: RequestState, last_logits_only: bool) -> None:
+        self._compiled = compiled
+        self._engine = state.engine
+        self._state = state
+        self._last_logits_only = last_logits_only
+        self._tensors = RequestTensors(state.engine.graph, compiled._inputs)
+        self._lock = threading.RLock()
+        self._run: Run | None = None
+        self._last_step: Step | None = None  # the last that was committed
+        self._callback: Callable[[Any], Any] | None = None
+        self._userdata: Any = None
+        self._closed = False
+
+    @contextmanager
+    def _idle(self) -> Iterator[RequestState]:
+        with self._lock:
+            if self._closed:
+                raise StateError("The request is closed")
+            if self._run is not None and self._run.busy:
+                raise StateError("Infer Request is busy")
+            yield self._state
+
+    def infer(
+        self,
+        inputs: Any = None,
+        share_inputs: bool = False,
+        share_outputs: bool = False,
+        *,
+        decode_strings: bool = True,
+    ) -> Results:
+        """Runs one step. If it fails or is interrupted, the state is as it was."""
+        run = self._start(inputs, share_inputs, None, held=True)
+        try:
+            run.finish()
+            warn_of_large_keys(self._state)
+            return Results(self._compiled._outputs, self._tensors.results(share_outputs))
+        finally:
+            run.held = False
+
+    def start_async(self, inputs: Any = None, userdata: Any = None, share_inputs: bool = False) -> None:
+        with self._idle():
+            if userdata is not None:
+                self._userdata = userdata
+            callback, data = self._callback, self._userdata
+            self._start(inputs, share_inputs, callback and (lambda error: None if error else callback(data)))
+
+    def _start(
+        self, inputs: Any, share_inputs: bool, after: Callable[[BaseException | None], Any] | None, held: bool = False
+    ) -> Run:
+        engine = self._engine
+        with self._idle() as state:
+            arrays = self._tensors.collect(inputs, share_inputs)
+            state.settle()
+            checked = prepare_step(state, arrays, self._last_logits_only)
+            step = Step(engine.graph, engine.plan, state.paged, state.dense, checked)
+            try:
+                self._tensors.make_room(step.outputs)
+            except InputError as error:
+                step.end(error)
+                raise
+            self._run = run = Run(step, self._deliver, after, held)
+            engine.scheduler.submit(step)
+        return run
+
+    def _deliver(self, step: Step) -> None:
+        self._last_step = step
+        self._tensors.deliver(step.outputs)
+
+    def wait(self) -> None:
+        """Waits for the step and its callback, and raises what either raised."""
+        self._wait(None)
+
+    def wait_for(self, timeout: float) -> bool:
+        """As wait(), for at most `timeout` milliseconds. False if the step still runs or none was started."""
+        return self._wait(max(timeout, 0) / 1000)
+
+    def _wait(self, seconds: float | None) -> bool:
+        run = self._run
+        if run is None or not run.wait(seconds):
+            return False
+        with self._lock:
+            if self._run is run and not run.busy and not self._closed:
+                warn_of_large_keys(self._state)
+        return True
+
+    def cancel(self) -> None:
+        """Ends the running step, if any, at its next chunk. The state is as it was before the step."""
+        run = self._run
+        if run is not None:
+            run.step.cancelled = True
+
+    def set_callback(self, callback: Callable[[Any], Any], userdata: Any = None) -> None:
+        """After each successful start_async(), callback(userdata) runs on a thread of its own."""
+        if not callable(callback):
+            raise InputError(f"The callback must be callable, not {type(callback).__name__}")
+        with self._idle():
+            self._callback, self._userdata = callback, userdata
+
+    @property
+    def userdata(self) -> Any:
+        return self._userdata
+
+    @property
+    def results(self) -> Results:
+        with self._idle():
+            return Results(self._compiled._outputs, self._tensors.results(share=False))
+
+    @property
+    def latency(self) -> float:
+        """Of the last step, in milliseconds."""
+        return self._run.seconds * 1000 if self._run else 0.0
+
+    def get_profiling_info(self) -> list[ProfilingInfo]:
+        """The last step's time by primitive. Times are zero unless the model was compiled with PERF_COUNT."""
+        with self._idle():
+            times = self._last_step.profile if self._last_step else {}
+            return [ProfilingInfo.of(node, times.get(node)) for node in self._engine.plan.primitives]
+
+    @property
+    def profiling_info(self) -> list[ProfilingInfo]:
+        return self.get_profiling_info()
+
+    def get_compiled_model(self) -> "CompiledModel":
+        return self._compiled
+
+    @property
+    def model_inputs(self) -> list[ov.Output]:
+        return self._compiled.inputs
+
+    @property
+    def model_outputs(self) -> list[ov.Output]:
+        return self._compiled.outputs
+
+    def _locate(self, key: Any) -> tuple[bool, int]:
+        """Whether the key names an input, and its index."""
+        for is_input, ports in ((True, self._compiled._inputs), (False, self._compiled._outputs)):
+            index = ports.find(key)
+            if index is not None:
+                return is_input, index
+        raise InputError(f"The model has no input or output {key!r}")
+
+    def get_tensor(self, key: Any) -> ov.Tensor:
+        """By name or port. Asking for an input binds it: it is no longer derived."""
+        is_input, index = self._locate(key)
+        return self.get_input_tensor(index) if is_input else self.get_output_tensor(index)
+
+    def get_input_tensor(self, index: int | None = None) -> ov.Tensor:
+        with self._idle():
+            return self._tensors.input(self._compiled._inputs.index(index))
+
+    def get_output_tensor(self, index: int | None = None) -> ov.Tensor:
+        with self._idle():
+            return self._tensors.output(self._compiled._outputs.index(index))
+
+    @property
+    def input_tensors(self) -> list[ov.Tensor]:
+        return [self.get_input_tensor(index) for index in range(len(self.model_inputs))]
+
+    @property
+    def output_tensors(self) -> list[ov.Tensor]:
+        return [self.get_output_tensor(index) for index in range(len(self.model_outputs))]
+
+    def set_tensor(self, key: Any, tensor: ov.Tensor) -> None:
+        with self._idle():
+            self._tensors.bind(*self._locate(key), tensor)
+
+    def set_input_tensor(self, index: Any = None, tensor: ov.Tensor | None = None) -> None:
+        """set_input_tensor(tensor) for the only input, or set_input_tensor(index, tensor)."""
+        index, tensor = (None, index) if tensor is None else (index, tensor)
+        with self._idle():
+            self._tensors.bind(True, self._compiled._inputs.index(index), tensor)
+
+    def set_output_tensor(self, index: Any = None, tensor: ov.Tensor | None = None) -> None:
+        index, tensor = (None, index) if tensor is None else (index, tensor)
+        with self._idle():
+            self._tensors.bind(False, self._compiled._outputs.index(index), tensor)
+
+    def set_tensors(self, inputs: Any, tensors: Any = None) -> None:
+        _set_each(self.set_tensor, "set_tensors", inputs)
+
+    def set_input_tensors(self, inputs: Any, tensors: Any = None) -> None:
+        _set_each(self.set_input_tensor, "set_input_tensors", inputs)
+
+    def set_output_tensors(self, outputs: Any) -> None:
+        _set_each(self.set_output_tensor, "set_output_tensors", outputs)
+
+    def query_state(self) -> list[VariableState]:
+        """Live handles: paged variables in layer order, each key before its value, then the dense ones."""
+        with self._idle():
+            return [VariableState(self, variable) for variable in self._engine.graph.variables]
+
+    def reset_state(self) -> None:
+        """Forgets every token and clears the predictor. A window stays."""
+        with self._idle() as state:
+            state.reset()
+
+    @property
+    def state_length(self) -> int:
+        """Tokens seen so far in each row, evicted ones and padding included. A running step's are not."""
+        with self._lock:
+            if self._closed:
+                raise StateError("The request is closed")
+            return self._state.length
+
+    @property
+    def shape_predictor(self) -> ShapePredictor:
+        return self._state.paged.predictor
+
+    def fork(self, length: int | None = None) -> "InferRequest":
+        """A new request that holds the first `length` tokens, or all. Pages are shared until one of them writes."""
+        with self._idle() as state:
+            if length is not None:
+                length = _whole_number("length", length, 0, state.length, ", the tokens that the request has seen")
+            return InferRequest(self._compiled, state.fork(length), self._last_logits_only)
+
+    def trim(self, n: int) -> None:
+        """Forgets the last `n` tokens."""
+        with self._idle() as state:
+            state.trim(_whole_number("n", n, 0, state.length, ", the tokens that the request has seen"))
+
+    def set_window(self, size: int, sinks: int = 0) -> None:
+        """From now on a token sees the first `sinks` and the last `size` positions, itself included."""
+        with self._idle() as state:
+            state.set_window(
+                Window(_whole_number("size", size, 1, MAX_LENGTH), _whole_number("sinks", sinks, 0, MAX_LENGTH))
+            )
+
+    def save_state(self, f: File, metadata: Mapping[str, str] | None = None) -> None:
+        """Writes the state as stored, with any text of the caller's. A path is replaced atomically."""
+        metadata = {} if metadata is None else metadata
+        if not isinstance(metadata, Mapping) or not all(
+            isinstance(text, str) for pair in metadata.items() for text in pair
+        ):
+            raise InputError("metadata must be a dict of strings to strings")
+        with self._idle() as state:
+            persistence.save(state, f, metadata)
+
+    def load_state(self, f: File) -> dict[str, str]:
+        """Replaces the state and the window with the file's, and returns the metadata that it was saved with."""
+        with self._idle() as state:
+            return persistence.load(state, f)
+
+    def query_positions(self) -> np.ndarray:
+        """[batch, tokens]: where in its sequence each token that the last step computed lies, read from the device."""
+        with self._idle():
+            step = self._last_step
+            if step is None or not step.passes:
+                return np.zeros((0, 0), np.int32)
+            with self._engine.between_passes():
+                return np.concatenate(
+                    [tables.positions()[rows].reshape(step.batch, -1) for tables, rows in step.passes], 1
+                )
+
+    def _page_table(self) -> list[list[int]]:
+        with self._idle() as state:
+            state.settle()
+            return state.paged.sequences.pages.tolist()
+
+    def close(self) -> None:
+        """Cancels a running step and gives the memory back. Closing twice is harmless."""
+        with self._lock:
+            if self._closed:
+                return
+            self._closed = True
+            self.cancel()
+        if self._run is not None:
+            self._run.step.ended.wait()
+        self._state.close()
+        self._last_step, self._tensors = None, RequestTensors(self._engine.graph, self._compiled._inputs)
+
+    def __enter__(self) -> "InferRequest":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+def _set_each(setter: Callable[[Any, ov.Tensor], None], member: str, tensors: Any) -> None:
+    if not isinstance(tensors, Mapping):
+        raise InputError(f"ovkv's {member} takes a dict; a list of tensors as one batch is not supported")
+    for key, tensor in tensors.items():
+        setter(key, tensor)

@@ -1,0 +1,58 @@
+"""Reads a model with OpenVINO's parser, and says what is wrong with files that it cannot read."""
+
+import os
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import openvino as ov
+
+from ovkv.errors import InputError
+
+
+@cache
+def _parser() -> ov.Core:
+    return ov.Core()
+
+
+def read_model(model: Any, weights: Any = None) -> ov.Model:
+    """`model` is a model file, the folder of one, or IR in memory with its weights."""
+    in_memory = not isinstance(model, str | os.PathLike) or (isinstance(model, str) and model.lstrip().startswith("<"))
+    if in_memory:
+        try:
+            return _parser().read_model(model) if weights is None else _parser().read_model(model, weights)
+        except (RuntimeError, TypeError) as error:
+            raise InputError(f"Cannot read a model from this {type(model).__name__}: {_reason(error)}") from error
+    path = _model_file(Path(model))
+    weights = Path(weights) if weights else path.with_suffix(".bin")
+    try:
+        return _parser().read_model(path, weights) if weights.is_file() else _parser().read_model(path)
+    except RuntimeError as error:
+        if "bin file" not in str(error) and "weights" not in str(error).lower():
+            raise InputError(f"Cannot read the model {str(path)!r}: {_reason(error)}") from error
+        state = (
+            f"is cut off or is another model's ({weights.stat().st_size:,} bytes)"
+            if weights.is_file()
+            else "is missing"
+        )
+        raise InputError(f"The weights file {str(weights)!r} {state}. Download or export the model again") from error
+
+
+def _model_file(path: Path) -> Path:
+    if path.is_file():
+        return path
+    if not path.is_dir():
+        raise InputError(f"There is no model at {str(path)!r}")
+    if (path / "openvino_model.xml").is_file():
+        return path / "openvino_model.xml"
+    found = sorted(file.name for file in path.glob("*.xml") if "tokenizer" not in file.name)
+    if len(found) != 1:
+        advice = f"name one of {', '.join(found)}" if found else "`ovkv convert` makes one from safetensors"
+        raise InputError(f"The folder {str(path)!r} holds {len(found)} OpenVINO models (.xml); {advice}")
+    return path / found[0]
+
+
+def _reason(error: Exception) -> str:
+    """Without the lines that only locate OpenVINO's own source."""
+    lines = [line.strip() for line in str(error).splitlines() if not line.startswith(("Exception from", "Check '"))]
+    return " ".join(filter(None, lines))[:500]

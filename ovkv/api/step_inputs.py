@@ -1,0 +1,186 @@
+"""Checks a step's inputs, and derives the mask, positions and beam_idx that the caller left out."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import openvino as ov
+
+from ovkv.errors import InputError
+from ovkv.graph.dims import Expr, evaluate
+from ovkv.graph.ir import ATTENTION_MASK, BEAM_IDX, INPUT_IDS, INPUTS_EMBEDS, POSITION_IDS, Port
+from ovkv.graph.sizes import bind_sizes, describe, fits
+from ovkv.runtime.request_state import RequestState
+from ovkv.runtime.snapshot import MAX_LENGTH
+from ovkv.runtime.step import StepInputs
+from ovkv.state.history import RowHistory
+
+DERIVED_INPUTS = frozenset({ATTENTION_MASK, POSITION_IDS, BEAM_IDX})
+_INDEX_INPUTS = frozenset({INPUT_IDS, POSITION_IDS, BEAM_IDX})
+MAX_STEP_TOKENS = 2**24
+
+
+def as_array(port: Port, value: Any) -> np.ndarray:
+    """A copy in the port's type. A cast that would change a whole number is refused."""
+    try:
+        if isinstance(value, ov.Tensor) and value.element_type != ov.Type(value.data.dtype):
+            raise TypeError(f"a tensor of {value.element_type.get_type_name()} is not supported")
+        array = np.asarray(value.data if isinstance(value, ov.Tensor) else value)
+    except (ValueError, TypeError, RuntimeError) as error:
+        raise InputError(f"{port.name} is not an array of numbers: {error}") from error
+    if array.dtype.kind not in "biuf":
+        raise InputError(f"{port.name} must be an array of {port.dtype} numbers, not of {array.dtype}")
+    if not fits(array.shape, port.node.shape):
+        raise InputError(
+            f"{port.name} has shape {describe(array.shape)}, but the model takes {describe(port.node.shape)}"
+        )
+    if port.name in _INDEX_INPUTS and port.dtype.kind != "f" and array.dtype.kind not in "iu" and array.size:
+        raise InputError(f"{port.name} must hold integers, not {array.dtype}")
+    if array.dtype == port.dtype:
+        return array.copy()
+    with np.errstate(all="ignore"):
+        cast = array.astype(port.dtype, order="C")
+    if port.name in _INDEX_INPUTS | DERIVED_INPUTS and (cast != array).any():
+        raise InputError(f"{port.name}: {array[cast != array][0]} is out of range for its type, {port.dtype}")
+    return cast
+
+
+def prepare_step(state: RequestState, arrays: dict[str, np.ndarray], last_logits_only: bool) -> StepInputs:
+    engine, sequences = state.engine, state.paged.sequences
+    ports = {port.name: port for port in engine.graph.inputs}
+    source = next((name for name in (INPUT_IDS, INPUTS_EMBEDS) if name in ports and ports[name].node.rank >= 2), None)
+    derivable = {name for name in DERIVED_INPUTS & ports.keys() if ports[name].node.rank == 1 + (name != BEAM_IDX)}
+    for name in ports:
+        if name not in arrays and not (name in derivable and (source or name == BEAM_IDX)):
+            raise InputError(f"Input {name} is missing")
+    batch, tokens = arrays[source].shape[:2] if source else _shape_without_token_input(state, arrays)
+    _check_token_count(source or "The input", batch, tokens, sequences.length)
+
+    beams = _beams(state, arrays.get(BEAM_IDX) if BEAM_IDX in derivable else None, batch, source or "The input")
+    histories = (
+        tuple(sequences.histories[row] for row in beams) if sequences.rows > beams.max() else (RowHistory(),) * batch
+    )
+    if source:
+        histories = _follow_mask_and_positions(arrays, derivable, histories, sequences.length, tokens)
+    if BEAM_IDX in derivable:
+        arrays.setdefault(BEAM_IDX, beams)
+
+    sizes = bind_sizes(
+        engine.graph,
+        {name: array.shape for name, array in arrays.items()},
+        {name: value.shape for name, value in state.dense.values.items()},
+        (sequences.rows, sequences.length) if engine.formats else None,
+    )
+    cacheable = state.paged.scope is not None and histories == (RowHistory(),) and _may_share_prefixes(state)
+    token_ids = arrays[INPUT_IDS].astype(np.int32).tobytes() if cacheable else None
+    return StepInputs(arrays, sizes, beams, histories, token_ids, last_logits_only)
+
+
+def _may_share_prefixes(state: RequestState) -> bool:
+    """Whether the tokens alone decide the state, and logits are all that skipping some would lose."""
+    graph = state.engine.graph
+    names = {port.name for port in graph.inputs}
+    return state.engine.plan.packable and names - DERIVED_INPUTS == {INPUT_IDS} and len(graph.outputs) == 1
+
+
+def _shape_without_token_input(state: RequestState, arrays: Mapping[str, np.ndarray]) -> tuple[int, int]:
+    """The rows and tokens of the new keys, which follow from the inputs' shapes."""
+    graph = state.engine.graph
+    sizes = {
+        dim.name: size
+        for port in graph.inputs
+        if port.name in arrays
+        for dim, size in zip(port.node.shape, arrays[port.name].shape, strict=True)
+        if isinstance(dim, Expr) and dim.name
+    }
+    if not state.engine.formats:
+        dense_rows = next((value.shape[0] for value in state.dense.values.values() if value.shape), 1)
+        return len(arrays[BEAM_IDX]) if BEAM_IDX in arrays else max(dense_rows, 1), 1
+    return evaluate(graph.batch, sizes), evaluate(graph.tokens, sizes)
+
+
+def _check_token_count(source: str, batch: int, tokens: int, past: int) -> None:
+    if not batch or not tokens:
+        raise InputError(f"{source} has no tokens: it is empty, {batch} rows of {tokens}")
+    if batch * tokens > MAX_STEP_TOKENS or past + tokens > MAX_LENGTH:
+        raise InputError(
+            f"{source} has {batch * tokens:,} tokens after {past:,}; the limits are {MAX_STEP_TOKENS:,} in a step "
+            f"and {MAX_LENGTH:,} in a row"
+        )
+
+
+def _beams(state: RequestState, given: np.ndarray | None, batch: int, source: str) -> np.ndarray:
+    sequences = state.paged.sequences
+    is_paged = bool(state.engine.formats)
+    rows = sequences.rows or batch
+    if given is None:
+        if is_paged and rows != batch:
+            raise InputError(
+                f"{source} has a batch of {batch} rows, but the state has {rows}. "
+                "Pass beam_idx to say which row each continues, or call reset_state()"
+            )
+        return np.arange(batch, dtype=np.int32)
+    if len(given) != batch:
+        raise InputError(f"beam_idx has {len(given)} entries, but {source} has a batch of {batch} rows")
+    if given.min() < 0 or (is_paged and given.max() >= rows):
+        wrong = given[(given < 0) | (given >= rows)][0]
+        raise InputError(f"beam_idx: {wrong} is out of range; the state has {rows} rows, 0 to {rows - 1}")
+    return given
+
+
+def _follow_mask_and_positions(
+    arrays: dict[str, np.ndarray], derivable: set[str], histories: tuple[RowHistory, ...], past: int, tokens: int
+) -> tuple[RowHistory, ...]:
+    """Adds the two inputs to `arrays` where they are missing, and returns what each row remembers afterwards."""
+    batch = len(histories)
+    visible = np.ones((batch, tokens), bool)
+    if ATTENTION_MASK in derivable and ATTENTION_MASK in arrays:
+        mask = arrays[ATTENTION_MASK]
+        _check_mask(mask, batch, past, tokens)
+        visible = mask[:, past:] != 0
+        histories = tuple(
+            RowHistory(tuple(np.flatnonzero(row == 0).tolist()), history.shifts)
+            for row, history in zip(mask, histories, strict=True)
+        )
+    elif ATTENTION_MASK in derivable:
+        arrays[ATTENTION_MASK] = _derived_mask(histories, past + tokens)
+    if POSITION_IDS not in derivable:
+        return histories
+    counts = visible.cumsum(1)
+    # Counting back from the row's end needs no walk over its past.
+    ends = np.array([[history.next_position(past + tokens)] for history in histories])
+    derived = np.where(visible, ends - counts[:, -1:] + counts - 1, 1)
+    given = arrays.setdefault(POSITION_IDS, derived)
+    if given is derived:
+        return histories
+    if given.shape != derived.shape:
+        raise InputError(
+            f"position_ids has shape {describe(given.shape)}, but the new tokens are {describe(derived.shape)}"
+        )
+    wrong = given[visible & ((given < 0) | (given >= MAX_LENGTH))]
+    if wrong.size:
+        raise InputError(f"position_ids: {wrong[0]} is out of range; a position is from 0 to {MAX_LENGTH - 1}")
+    return tuple(
+        history.with_positions(past, departures, shown) if departures.any() else history
+        for history, departures, shown in zip(histories, given - derived, visible, strict=True)
+    )
+
+
+def _check_mask(mask: np.ndarray, batch: int, past: int, tokens: int) -> None:
+    if mask.shape != (batch, past + tokens):
+        raise InputError(
+            f"attention_mask has shape {describe(mask.shape)}, but must be {describe((batch, past + tokens))}: "
+            f"its length is the {past} past tokens plus the {tokens} new ones"
+        )
+    wrong = mask[(mask != 0) & (mask != 1)]
+    if wrong.size:
+        raise InputError(f"attention_mask holds {wrong[0]}; it must hold only 0 and 1")
+
+
+def _derived_mask(histories: tuple[RowHistory, ...], length: int) -> np.ndarray:
+    if not any(history.hidden for history in histories):
+        return np.broadcast_to(True, (len(histories), length))  # costs nothing, however long the past
+    mask = np.ones((len(histories), length), bool)
+    for row, history in zip(mask, histories, strict=True):
+        row[list(history.hidden)] = False
+    return mask

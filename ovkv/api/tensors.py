@@ -1,0 +1,130 @@
+"""A request's input and output tensors."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import openvino as ov
+
+from ovkv.api.ports import Ports
+from ovkv.api.step_inputs import DERIVED_INPUTS, as_array
+from ovkv.errors import InputError
+from ovkv.graph.dims import Expr
+from ovkv.graph.ir import Graph, Port
+from ovkv.graph.sizes import describe
+
+
+def _blank(port: Port, shape: Sequence[Any]) -> ov.Tensor:
+    tensor = ov.Tensor(ov.Type(port.dtype), ov.Shape([0 if isinstance(dim, Expr) else dim for dim in shape]))
+    tensor.data[...] = 0
+    return tensor
+
+
+def _resize(tensor: ov.Tensor, shape: tuple[int, ...]) -> bool:
+    """A tensor over the caller's memory cannot grow."""
+    try:
+        if tuple(tensor.shape) != shape:
+            tensor.shape = ov.Shape(shape)
+    except RuntimeError:
+        return False
+    return True
+
+
+class RequestTensors:
+    """A Tensor exists only once the caller has set or asked for it. From then on it is bound: each run uses it."""
+
+    def __init__(self, graph: Graph, inputs: Ports) -> None:
+        self._graph = graph
+        self._inputs = inputs
+        self._bound_inputs: dict[int, ov.Tensor] = {}
+        self._bound_outputs: dict[int, ov.Tensor] = {}
+        self._passed: dict[int, np.ndarray | ov.Tensor] = {}
+        self._results: list[np.ndarray] = []
+
+    def collect(self, inputs: Any, share: bool) -> dict[str, np.ndarray]:
+        """The step's own copies of its inputs: those passed, bound or, unless they are derived, passed before."""
+        ports = self._graph.inputs
+        given = {self._inputs.index(key): value for key, value in self._keyed(inputs)}
+        arrays = {}
+        for index, port in enumerate(ports):
+            earlier = None if port.name in DERIVED_INPUTS else self._passed.get(index)
+            value = given[index] if index in given else self._bound_inputs.get(index, earlier)
+            if value is not None:
+                arrays[port.name] = as_array(port, value)
+        for index, value in given.items():
+            if value is not None:
+                self._remember(index, value, arrays[ports[index].name], share)
+        return arrays
+
+    def _keyed(self, inputs: Any) -> list[tuple[Any, Any]]:
+        if inputs is None:
+            return []
+        if isinstance(inputs, Mapping):
+            return list(inputs.items())
+        if isinstance(inputs, list | tuple):
+            # For a model with one input, nested lists of numbers are that input.
+            ports = self._graph.inputs
+            whole = len(ports) == 1 and not any(hasattr(item, "shape") for item in inputs[:1])
+            return [(0, inputs)] if whole else list(enumerate(inputs))
+        return [(0, inputs)]
+
+    def _remember(self, index: int, value: Any, copy: np.ndarray, share: bool) -> None:
+        """As in OpenVINO, a Tensor or a shared array stays the caller's memory; anything else is copied."""
+        kept: np.ndarray | ov.Tensor = copy
+        if isinstance(value, ov.Tensor):
+            kept = value
+        elif share and isinstance(value, np.ndarray) and value.dtype == copy.dtype and value.flags.carray:
+            kept = ov.Tensor(value, shared_memory=True)
+        self._passed[index] = kept
+        bound = self._bound_inputs.get(index)
+        if bound is not None and kept is copy and bound.data.dtype == copy.dtype and _resize(bound, copy.shape):
+            bound.data[...] = copy
+        elif bound is not None:
+            del self._bound_inputs[index]
+            self.input(index)
+
+    def input(self, index: int) -> ov.Tensor:
+        if index not in self._bound_inputs:
+            port, passed = self._graph.inputs[index], self._passed.get(index)
+            if passed is None:
+                passed = _blank(port, port.node.shape)
+            self._bound_inputs[index] = passed if isinstance(passed, ov.Tensor) else ov.Tensor(passed)
+        return self._bound_inputs[index]
+
+    def output(self, index: int) -> ov.Tensor:
+        if index not in self._bound_outputs:
+            port, result = self._graph.outputs[index], self._results[index] if self._results else None
+            tensor = self._bound_outputs[index] = _blank(port, port.node.shape if result is None else result.shape)
+            if result is not None:
+                tensor.data[...] = result
+        return self._bound_outputs[index]
+
+    def bind(self, is_input: bool, index: int, tensor: ov.Tensor) -> None:
+        port = (self._graph.inputs if is_input else self._graph.outputs)[index]
+        if not isinstance(tensor, ov.Tensor):
+            raise TypeError(f"{port.name} is set from a Tensor, not from {type(tensor).__name__}")
+        if not is_input and tensor.element_type != ov.Type(port.dtype):
+            raise InputError(
+                f"Output {port.name} is {port.dtype}, but the tensor is {tensor.element_type.get_type_name()}"
+            )
+        (self._bound_inputs if is_input else self._bound_outputs)[index] = tensor
+
+    def make_room(self, results: Sequence[np.ndarray]) -> None:
+        for index, tensor in self._bound_outputs.items():
+            if not _resize(tensor, results[index].shape):
+                name, shape = self._graph.outputs[index].name, describe(results[index].shape)
+                raise InputError(f"The tensor set for output {name} cannot hold a result of shape {shape}")
+
+    def deliver(self, results: list[np.ndarray]) -> None:
+        self._results = results
+        for index, tensor in self._bound_outputs.items():
+            if _resize(tensor, results[index].shape):
+                tensor.data[...] = results[index]
+
+    def results(self, share: bool) -> list[np.ndarray]:
+        if share or not self._results:
+            return [
+                self.output(index).data if share else self.output(index).data.copy()
+                for index in range(len(self._graph.outputs))
+            ]
+        return [result.astype(port.dtype) for result, port in zip(self._results, self._graph.outputs, strict=True)]

@@ -1,0 +1,79 @@
+"""VariableState: a live handle to one variable of one request."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import openvino as ov
+
+from ovkv.errors import StateError
+from ovkv.graph.ir import Variable
+from ovkv.runtime.request_state import precision_name
+from ovkv.state.encoding import RawState, StoredVariable
+
+if TYPE_CHECKING:
+    from ovkv.api.infer_request import InferRequest
+
+
+class VariableState:
+    """Made by query_state(). Whatever it returns is a copy."""
+
+    def __init__(self, request: "InferRequest", variable: Variable) -> None:
+        self._request = request
+        self._variable = variable
+
+    def __repr__(self) -> str:
+        return f"<VariableState {self.name!r}>"
+
+    @property
+    def name(self) -> str:
+        return self._variable.name
+
+    @property
+    def paged(self) -> bool:
+        return self._variable.paged
+
+    @property
+    def precision(self) -> str:
+        """How the variable is stored: "u8", "u4", "f16", "f32", or a dense variable's element type."""
+        read = self._variable.read
+        return precision_name(read.dtype) if read else self._request._engine.formats[self.name].precision
+
+    @property
+    def state(self) -> ov.Tensor:
+        """The values, decoded. With a window, those of the kept tokens."""
+        values = self._stored().values()
+        tensor = ov.Tensor(ov.Type(self._variable.dtype), ov.Shape(values.shape))
+        tensor.data[...] = values
+        return tensor
+
+    @state.setter
+    def state(self, tensor: ov.Tensor) -> None:
+        if not isinstance(tensor, ov.Tensor):
+            raise TypeError(f"A state is set from a Tensor, not from {type(tensor).__name__}")
+        values, dtype = tensor.data, self._variable.dtype
+        if tensor.element_type != ov.Type(values.dtype) or not np.can_cast(values.dtype, dtype, "same_kind"):
+            given = tensor.element_type.get_type_name()
+            raise StateError(f"Variable {self.name!r} holds {precision_name(dtype)}, and cannot be set from {given}")
+        with self._request._idle() as state:
+            state.write(self.name, values)
+
+    def reset(self) -> None:
+        with self._request._idle() as state:
+            state.reset_variable(self.name)
+
+    def raw(self) -> RawState:
+        """The codes, scales and zero points as stored."""
+        return self._stored().raw()
+
+    @property
+    def nbytes(self) -> int:
+        with self._request._idle() as state:
+            return state.nbytes(self.name)
+
+    def digest(self) -> str:
+        """Hex SHA-256 of the stored content, whatever pages hold it."""
+        return self._stored().digest()
+
+    def _stored(self) -> StoredVariable:
+        with self._request._idle() as state:
+            return state.read(self.name)

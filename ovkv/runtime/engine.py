@@ -1,0 +1,120 @@
+"""One model on one device: the plan, the page pool and the scheduler that its requests share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import pyopencl as cl
+
+from ovkv.config import Config
+from ovkv.device.device import Device
+from ovkv.errors import DeviceError, InputError
+from ovkv.graph.dims import static
+from ovkv.graph.ir import Graph
+from ovkv.runtime.executor import Executor
+from ovkv.runtime.linear import default_quantization_group
+from ovkv.runtime.page_buffers import SLACK_BYTES, PageBuffers
+from ovkv.runtime.plan import Plan
+from ovkv.runtime.scheduler import Scheduler
+from ovkv.state.encoding import PAGE_TOKENS, PageFormat, pages_for
+from ovkv.state.pool import PagePool
+
+_DEFAULT_MEMORY_SHARE = 0.75  # of what the weights leave; the rest is for scratch memory and other programs
+_PAGES_PER_WINDOW = 2  # the end of the sinks and the start of the window each waste part of a page
+_MOST_PAGES = 2**31 // PAGE_TOKENS - 1  # slots are int32
+
+
+@dataclass(frozen=True)
+class MemoryStats:
+    page_tokens: int
+    pages_total: int
+    pages_free: int
+    pages_shared: int
+    bytes_used: int
+    prefix_hit_tokens: int
+    requests: int
+
+
+class Engine:
+    """Lock order: the device, then the pool."""
+
+    def __init__(self, graph: Graph, fingerprint: str, device: Device, config: Config) -> None:
+        self.graph = graph
+        self.fingerprint = fingerprint
+        self.device = device
+        self.config = config
+        self.variables = {variable.name: variable for variable in graph.variables}
+        precisions = {"key": config.key_precision, "value": config.value_precision}
+        self.formats = {
+            variable.name: PageFormat(variable.role, precisions[variable.role], *map(static, variable.shape[1::2]))
+            for variable in graph.variables
+            if variable.role
+        }
+        group = config.quantization_group
+        self.quantization_group = default_quantization_group(device) if group is None else group
+        with device_errors():
+            self.plan = Plan(graph, device, self.formats, self.quantization_group)
+            self.buffers = PageBuffers(device, self.formats)
+        self.pool = self._create_pool()
+        self.executor = Executor(graph, self.plan, device, self.pool, self.buffers, config.profiling)
+        self.scheduler = Scheduler(self.executor, self.plan.packable)
+        self.keys_checked = False
+
+    def _create_pool(self) -> PagePool:
+        parts = [size for page in self.formats.values() for size in page.part_bytes]
+        if not parts:
+            return PagePool(0, 0)
+        page_bytes, config = sum(parts), self.config
+        most = min((self.device.max_allocation_bytes - SLACK_BYTES) // max(parts), _MOST_PAGES)
+        if config.cache_tokens is not None:
+            # One more, so that a partly filled last page never reads as a full cache.
+            return PagePool(min(pages_for(config.cache_tokens) + 1, most), page_bytes, _PAGES_PER_WINDOW)
+        default = int(max(self.device.info.memory_bytes - self.plan.store.nbytes, 0) * _DEFAULT_MEMORY_SHARE)
+        # While a buffer grows it exists twice, and the ceiling counts that.
+        slack, cost = SLACK_BYTES * (len(parts) + 1), page_bytes + max(parts)
+        pages = ((config.cache_bytes or default) - slack) // cost
+        if pages < 1:
+            source = (
+                f"KV_CACHE_BYTES is {config.cache_bytes}" if config.cache_bytes else "The device has no memory left"
+            )
+            raise InputError(f"{source}, but one page of {PAGE_TOKENS} tokens needs {slack + cost} bytes")
+        return PagePool(min(pages, most), page_bytes)
+
+    @contextmanager
+    def between_passes(self) -> Iterator[None]:
+        with self.scheduler.device(), device_errors():
+            yield
+
+    def memory_stats(self) -> MemoryStats:
+        pool = self.pool
+        with pool.locked():
+            used = pool.held * pool.page_bytes
+            return MemoryStats(
+                PAGE_TOKENS, pool.total, pool.available, pool.shared, used, pool.prefixes.hit_tokens, pool.requests
+            )
+
+    def audit(self) -> None:
+        with self.pool.locked():
+            self.pool.audit()
+
+    def release_memory(self) -> None:
+        with self.between_passes(), self.pool.locked():
+            self.pool.drop_caches()
+            self.buffers.grow(self.pool.extent, self.pool.extent)  # a waiting step's pages may not exist yet
+            self.pool.compact(self.buffers.copy)
+            self.buffers.resize(self.pool.extent)
+            self.plan.release_scratch()
+
+    def poison_free_pages(self) -> None:
+        """For tests: fills every page that holds no token with bytes that are NaN in every float type."""
+        with self.between_passes(), self.pool.locked():
+            self.buffers.grow(self.pool.extent + 1, self.pool.total)
+            self.buffers.fill([*self.pool.free_pages(), *range(self.pool.extent, self.buffers.capacity)], 0xFF)
+
+
+@contextmanager
+def device_errors() -> Iterator[None]:
+    try:
+        yield
+    except cl.Error as error:
+        raise DeviceError(f"The device failed: {error}") from error

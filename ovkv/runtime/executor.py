@@ -1,0 +1,186 @@
+"""Runs one pass on the device: the next tokens of some steps, as the rows of one matrix."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from time import perf_counter
+
+import numpy as np
+import pyopencl as cl
+
+from ovkv.device.device import Device, Launch
+from ovkv.errors import DeviceError
+from ovkv.graph.dims import SELECTED
+from ovkv.graph.ir import Graph
+from ovkv.runtime.binding import Binding, bind_pages
+from ovkv.runtime.dense import DenseValue
+from ovkv.runtime.page_buffers import PageBuffers
+from ovkv.runtime.plan import Plan, Program
+from ovkv.runtime.primitive import Frame
+from ovkv.runtime.step import Member
+from ovkv.runtime.tables import DeviceTables, Span, build_tables
+from ovkv.state.pool import PagePool
+
+
+class Executor:
+    """Used only by whoever holds the engine's device lock. A pass commits nothing, so it can be run again."""
+
+    def __init__(
+        self, graph: Graph, plan: Plan, device: Device, pool: PagePool, buffers: PageBuffers, profiling: bool
+    ) -> None:
+        self._graph = graph
+        self._plan = plan
+        self._device = device
+        self._pool = pool
+        self._buffers = buffers
+        self._profiling = profiling
+        self._transfers: list[cl.Event] = []  # dropping the event of a running copy would block
+
+    def run(self, members: Sequence[Member]) -> None:
+        """A plan that is not packable takes one whole step."""
+        try:
+            tables = self._run(members)
+        except cl.Error as error:
+            raise DeviceError(f"The device failed while running a step: {error}") from error
+        finally:
+            # Even after a failure, nothing may still write to pages that are about to be given back.
+            with suppress(cl.Error):
+                self._device.queue.finish()
+            self._transfers.clear()
+        row = 0
+        for member in members:
+            if tables is not None:
+                member.step.passes.append((tables, slice(row, row + member.rows)))
+            row += member.rows
+
+    def _run(self, members: Sequence[Member]) -> DeviceTables | None:
+        tables = self._upload_tables(members) if self._buffers.formats else None
+        selected = _selected_rows(members)
+        sizes = members[0].step.sizes
+        if self._plan.packable:
+            sizes = {"batch": 1, "tokens": sum(member.rows for member in members), "selected": len(selected)}
+        program = self._plan.program(sizes)
+        self._upload_feeds(members, selected, program.frame)
+        binding = self._bind(members[0], tables)
+        self._enqueue(program, binding, members)
+        self._assign(members[0], binding, program.frame)
+        self.read_outputs(members, program.frame)
+        return tables
+
+    def _upload_tables(self, members: Sequence[Member]) -> DeviceTables:
+        spans = []
+        with self._pool.locked():
+            extent, budget = self._pool.extent, self._pool.total
+            for step, tokens in members:
+                extension = step.extension
+                extension.cover(tokens)
+                spans += [
+                    Span(extension.length, tokens, pages, extension.gap, extension.window, history.hidden)
+                    for pages, history in zip(extension.pages, extension.histories, strict=True)
+                ]
+        tables = DeviceTables(self._device, build_tables(spans))
+        self._buffers.grow(extent, budget)
+        copies = [member.step.extension.copies for member in members if member.step.extension.copies.size]
+        if copies:
+            self._buffers.copy(*np.concatenate(copies, 1))
+        return tables
+
+    def _upload_feeds(self, members: Sequence[Member], selected: np.ndarray, frame: Frame) -> None:
+        for index, node in enumerate(self._plan.feeds):
+            if self._plan.packable:
+                values = np.concatenate(
+                    [_chunk_of(member, member.step.feeds[index], node.shape[0] == 1) for member in members]
+                )
+            else:
+                values = members[0].step.feeds[index]
+            self._write(frame.buffers[node], values)
+        if self._plan.selected_rows is not None:
+            self._write(frame.buffers[self._plan.selected_rows], selected)
+
+    def _write(self, buffer: cl.Buffer, values: np.ndarray) -> None:
+        if values.size:
+            source = np.ascontiguousarray(values)
+            self._transfers.append(cl.enqueue_copy(self._device.queue, buffer, source, is_blocking=False))
+
+    def _bind(self, member: Member, tables: DeviceTables | None) -> Binding:
+        dense = member.step.dense
+        return Binding(
+            tables,
+            bind_pages(self._buffers, tables) if tables else {},
+            {name: value.buffer for name, value in dense.values.items()},
+            {name: dense.next_buffer(self._device, name, size) for name, size in member.step.dense_capacities.items()},
+        )
+
+    def _enqueue(self, program: Program, binding: Binding, members: Sequence[Member]) -> None:
+        queue, enqueue, awaited = self._device.queue, cl.enqueue_nd_range_kernel, binding.tables
+        for node, command in program.commands:
+            started = perf_counter() if self._profiling else 0.0
+            if isinstance(command, Launch):
+                enqueue(queue, *command)
+            else:
+                # What came before the first state primitive ran beside the tables' upload.
+                if awaited is not None:
+                    awaited.wait()
+                    awaited = None
+                command(binding)
+            if self._profiling:
+                queue.finish()
+                for step, _ in members:
+                    step.profile[node] = step.profile.get(node, 0.0) + perf_counter() - started
+
+    def _assign(self, member: Member, binding: Binding, frame: Frame) -> None:
+        step = member.step
+        for variable in self._graph.variables if binding.dense_writes else ():
+            if variable.assigned and variable.name in binding.dense_writes:
+                value = DenseValue(
+                    binding.dense_writes[variable.name], step.dense_shapes[variable.name], variable.assigned.dtype
+                )
+                step.dense_written[variable.name] = value
+                if value.nbytes:
+                    cl.enqueue_copy(
+                        self._device.queue, value.buffer, frame.buffers[variable.assigned], byte_count=value.nbytes
+                    )
+
+    def read_outputs(self, members: Sequence[Member], frame: Frame) -> None:
+        for index, port in enumerate(self._graph.outputs):
+            offset = 0
+            for member in members:
+                for target in self._targets(member, member.step.outputs[index], SELECTED in port.node.shape):
+                    if target.size:
+                        copy = cl.enqueue_copy(
+                            self._device.queue, target, frame.buffers[port.node], src_offset=offset, is_blocking=False
+                        )
+                        self._transfers.append(copy)
+                        offset += target.nbytes
+        self._device.queue.finish()
+
+    def _targets(self, member: Member, output: np.ndarray, is_logits: bool) -> list[np.ndarray]:
+        """The contiguous parts of a step's output that this pass fills, in the order of the pass's rows."""
+        step = member.step
+        if is_logits and step.last_logits_only:
+            return [output.reshape(-1)] * member.logit_tokens
+        if member.tokens == step.tokens:
+            return [output.reshape(-1)]
+        return list(output.reshape(step.batch, step.tokens, -1)[:, member.first : member.first + member.tokens])
+
+
+def _chunk_of(member: Member, feed: np.ndarray, same_for_all_rows: bool) -> np.ndarray:
+    """[the member's rows, width]"""
+    step = member.step
+    if step.batch == 1 and member.tokens == step.tokens:
+        return feed.reshape(member.tokens, -1)
+    rows = feed.reshape(1 if same_for_all_rows else step.batch, step.tokens, -1)[
+        :, member.first : member.first + member.tokens
+    ]
+    return np.broadcast_to(rows, (step.batch, *rows.shape[1:])).reshape(member.rows, -1)
+
+
+def _selected_rows(members: Sequence[Member]) -> np.ndarray:
+    selected: list[int] = []
+    row = 0
+    for member in members:
+        if member.logit_tokens == member.tokens:
+            selected += range(row, row + member.rows)
+        elif member.logit_tokens:
+            selected += range(row + member.tokens - 1, row + member.rows, member.tokens)
+        row += member.rows
+    return np.array(selected, np.int32)

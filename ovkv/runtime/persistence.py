@@ -1,0 +1,61 @@
+"""Moves a request's state into a snapshot and back."""
+
+from collections.abc import Mapping
+
+from ovkv.errors import StateError
+from ovkv.graph.sizes import fits
+from ovkv.runtime.dense import DenseState, DenseValue
+from ovkv.runtime.engine import Engine
+from ovkv.runtime.request_state import RequestState
+from ovkv.runtime.snapshot import File, Snapshot, file_name, read_snapshot, write_snapshot
+from ovkv.state.paged import Sequences
+
+
+def save(state: RequestState, file: File, metadata: Mapping[str, str]) -> None:
+    state.settle()
+    engine, sequences = state.engine, state.paged.sequences
+    variables = {
+        name: state.read(name) for name in engine.variables if name in engine.formats or name in state.dense.values
+    }
+    write_snapshot(
+        file, Snapshot(engine.fingerprint, sequences.length, sequences.histories, sequences.window, variables, metadata)
+    )
+
+
+def load(state: RequestState, file: File) -> dict[str, str]:
+    engine, snapshot = state.engine, read_snapshot(file)
+    _check_fit(engine, snapshot, file_name(file))
+    if snapshot.window:
+        state.check_window()
+    dense = DenseState()
+    with engine.between_passes():
+        for name, variable in snapshot.variables.items():
+            if not variable.paged:
+                dense.values[name] = DenseValue.upload(engine.device, variable.parts[0])
+    sequences = Sequences(snapshot.length, snapshot.histories, window=snapshot.window, token_ids=None)
+    state.store(sequences, {name: snapshot.variables[name] for name in engine.formats})
+    state.dense = dense
+    return dict(snapshot.metadata)
+
+
+def _check_fit(engine: Engine, snapshot: Snapshot, source: str) -> None:
+    if snapshot.fingerprint != engine.fingerprint:
+        raise StateError(
+            f"{source} was saved from another model: its fingerprint of graph and weights is "
+            f"{snapshot.fingerprint[:12]}, and this model's is {engine.fingerprint[:12]}"
+        )
+    for name in engine.formats.keys() | snapshot.variables.keys():
+        variable, stored = engine.variables.get(name), snapshot.variables.get(name)
+        if (
+            variable is None
+            or stored is None
+            or stored.paged != variable.paged
+            or not fits(stored.shape, variable.shape)
+            or (variable.read is not None and stored.parts[0].dtype != variable.read.dtype)
+        ):
+            raise StateError(f"{source} does not hold variable {name!r} as this model has it")
+        if variable.role and stored.precision != engine.formats[name].precision:
+            raise StateError(
+                f"{source} holds {variable.role}s in precision {stored.precision}, but this model was compiled with "
+                f"{engine.formats[name].precision}. Compile it with {variable.role.upper()}_CACHE_PRECISION={stored.precision}"
+            )

@@ -1,0 +1,39 @@
+"""What the plan asks of a primitive."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import pyopencl as cl
+
+from ovkv.device.device import Launch
+from ovkv.graph.dims import Sizes, evaluate_shape
+from ovkv.graph.ir import Node
+from ovkv.runtime.binding import Binding
+
+# A command that touches state. It gets the pass's binding each time, and enqueues its own work.
+StateCommand = Callable[[Binding], None]
+Command = Launch | StateCommand
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The sizes of a pass, and the scratch buffer of each value."""
+
+    sizes: Sizes
+    buffers: Mapping[Node, cl.Buffer]
+    workspace: cl.Buffer
+
+    def shape(self, node: Node) -> tuple[int, ...]:
+        return evaluate_shape(node.shape, self.sizes)
+
+
+class Primitive(Protocol):
+    def commands(self, frame: Frame) -> Iterable[Command]:
+        """Sets kernel arguments for this frame. Called only when the frame changes; compiles nothing."""
+        ...
+
+
+def set_arguments(kernel: cl.Kernel, arguments: Iterable[Any], first: int = 0) -> None:
+    for index, argument in enumerate(arguments, first):
+        kernel.set_arg(index, argument)

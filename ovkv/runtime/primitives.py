@@ -1,0 +1,148 @@
+"""Chooses the primitive that computes each node."""
+
+from collections.abc import Iterator, Mapping
+from math import prod
+
+import numpy as np
+import pyopencl as cl
+
+from ovkv.device.device import Device
+from ovkv.errors import UnsupportedModelError
+from ovkv.graph.dims import Expr, static
+from ovkv.graph.ir import Node
+from ovkv.runtime.attention import Append, Attention
+from ovkv.runtime.binding import Binding
+from ovkv.runtime.embedding import Embedding
+from ovkv.runtime.general import GENERAL_PRIMITIVES
+from ovkv.runtime.linear import Linear
+from ovkv.runtime.norm import Norm
+from ovkv.runtime.packing import WeightStore
+from ovkv.runtime.primitive import Command, Frame, Primitive
+from ovkv.state.encoding import PageFormat
+
+_OWN_OPS = frozenset({"linear", "embedding", "norm", "append", "paged_attention", "read", "reshape", "input"})
+
+
+def refuse_host_only_ops(nodes: list[Node]) -> None:
+    missing = {
+        node.op: node.origin for node in nodes if node.on_device and node.op not in GENERAL_PRIMITIVES.keys() | _OWN_OPS
+    }
+    if missing:
+        listed = ", ".join(f"{op} (node {origin!r})" for op, origin in missing.items())
+        raise UnsupportedModelError(f"The model needs operations that ovkv has only for masks and positions: {listed}")
+
+
+def create_primitive(
+    node: Node, store: WeightStore, formats: Mapping[str, PageFormat], quantization_group: int
+) -> Primitive:
+    device = store.device
+    match node.op:
+        case "linear":
+            return LinearPrimitive(node, store, quantization_group)
+        case "embedding":
+            return _RowPrimitive(node, Embedding(store, node["weight"]))
+        case "norm":
+            return _RowPrimitive(node, Norm(device, node["spec"], static(node.shape[-1])))
+        case "append":
+            return _AppendPrimitive(node, device, formats)
+        case "paged_attention":
+            return _AttentionPrimitive(node, device, formats)
+        case "read":
+            return _Read(node, device)
+    return GENERAL_PRIMITIVES[node.op](device, node)
+
+
+class LinearPrimitive:
+    def __init__(self, node: Node, store: WeightStore, quantization_group: int) -> None:
+        spec = node["spec"]
+        self._node = node
+        self.linear = Linear(
+            store,
+            spec.weights,
+            bias=spec.bias,
+            norm=spec.norm,
+            activation=spec.activation,
+            gated=spec.gated,
+            residual=len(node.inputs) > 1,
+            quantization_group=quantization_group,
+        )
+
+    def commands(self, frame: Frame) -> list[Command]:
+        data, *residual = (frame.buffers[source] for source in self._node.inputs)
+        rows, output = prod(frame.shape(self._node)[:-1]), frame.buffers[self._node]
+        return [*self.linear.launches(data, output, rows, residual[0] if residual else None, frame.workspace)]
+
+
+class _RowPrimitive:
+    def __init__(self, node: Node, operation: Embedding | Norm) -> None:
+        self._node = node
+        self._operation = operation
+
+    def commands(self, frame: Frame) -> list[Command]:
+        node = self._node
+        return [
+            *self._operation.launches(frame.buffers[node.inputs[0]], frame.buffers[node], prod(frame.shape(node)[:-1]))
+        ]
+
+
+class _AppendPrimitive:
+    def __init__(self, node: Node, device: Device, formats: Mapping[str, PageFormat]) -> None:
+        self._node = node
+        self._key, self._value = node["key"], node["value"]
+        self._append = Append(
+            device, (formats[self._key], formats[self._value]), (node["key_layout"], node["value_layout"])
+        )
+
+    def commands(self, frame: Frame) -> Iterator[Command]:
+        buffers, count = [frame.buffers[source] for source in self._node.inputs], self._node["key_layout"].operands
+        self._append.set_operands(buffers[:count], buffers[count:])
+        yield self._enqueue
+
+    def _enqueue(self, binding: Binding) -> None:
+        assert binding.tables is not None
+        self._append.enqueue(binding.tables.row_count, binding.paged[self._key], binding.paged[self._value])
+
+
+class _AttentionPrimitive:
+    def __init__(self, node: Node, device: Device, formats: Mapping[str, PageFormat]) -> None:
+        self._node = node
+        self._key, self._value = node.inputs[0]["key"], node.inputs[0]["value"]
+        self._bias = node.inputs[-1] if node["visibility"].kind == "bias" else None
+        bias_heads = self._bias.shape[1] if self._bias else 0
+        if isinstance(bias_heads, Expr):
+            raise UnsupportedModelError(f"An attention mask with a dynamic number of heads (node {node.origin!r})")
+        pair = formats[self._key], formats[self._value]
+        self._attention = Attention(device, pair, node["layout"], node["scale"], node["visibility"], bias_heads)
+
+    def commands(self, frame: Frame) -> Iterator[Command]:
+        node = self._node
+        query = [frame.buffers[source] for source in node.inputs[1 : 1 + node["layout"].operands]]
+        bias = frame.buffers[self._bias] if self._bias else None
+        self._attention.set_operands(query, bias, frame.buffers[node], frame.shape(node)[1])
+        yield self._enqueue
+
+    def _enqueue(self, binding: Binding) -> None:
+        assert binding.tables is not None
+        self._attention.enqueue(binding.tables, binding.paged[self._key], binding.paged[self._value])
+
+
+class _Read:
+    """Copies a dense variable, or its initial value while it is unset, into scratch memory."""
+
+    def __init__(self, node: Node, device: Device) -> None:
+        self._node = node
+        self._queue = device.queue
+
+    def commands(self, frame: Frame) -> Iterator[Command]:
+        node, target = self._node, frame.buffers[self._node]
+        nbytes = prod(frame.shape(node)) * node.dtype.itemsize
+        initial = frame.buffers[node.inputs[0]] if node.inputs else None
+
+        def enqueue(binding: Binding) -> None:
+            source = binding.dense_reads.get(node["variable"], initial)
+            if source is None:
+                cl.enqueue_fill_buffer(self._queue, target, np.uint8(0), 0, nbytes)
+            else:
+                cl.enqueue_copy(self._queue, target, source, byte_count=nbytes)
+
+        yield enqueue

@@ -1,0 +1,153 @@
+"""Packs the steps that wait on one compiled model into passes, on a thread of its own."""
+
+import atexit
+import threading
+import weakref
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from time import perf_counter
+
+from ovkv.errors import Error
+from ovkv.runtime.executor import Executor
+from ovkv.runtime.step import PASS_ROWS, Cancelled, Member, Step
+
+_IDLE_SECONDS = 1.0  # then the thread ends, so that an unused model can be collected
+# Callers that were just answered usually come straight back. Waiting for them keeps a batch together, and
+# is worth at most this share of a pass. A lone request is the only one expected, so it waits for nobody.
+_PATIENCE = 0.3
+_LONGEST_WAIT_SECONDS = 0.02
+# Beside decoding requests, a prompt goes in at least this many passes, so their gaps stay short.
+_PROMPT_PARTS = 8
+_SHORTEST_PART = 16
+
+_schedulers: "weakref.WeakSet[Scheduler]" = weakref.WeakSet()
+
+
+class Scheduler:
+    def __init__(self, executor: Executor, packable: bool) -> None:
+        self._executor = executor
+        self._packable = packable
+        self._steps: list[Step] = []
+        self._changed = threading.Condition(threading.Lock())
+        self._expected = 1
+        self._thread: threading.Thread | None = None
+        self._closing = False
+        self._device_lock = threading.Lock()
+        self._turnstile = threading.Lock()
+        _schedulers.add(self)
+
+    @contextmanager
+    def device(self) -> Iterator[None]:
+        """Sole use of the device, between passes. The turnstile keeps a busy scheduler from starving the caller."""
+        with self._turnstile:
+            self._device_lock.acquire()
+        try:
+            yield
+        finally:
+            self._device_lock.release()
+
+    def submit(self, step: Step) -> None:
+        with self._changed:
+            if not self._closing:
+                self._steps.append(step)
+                if self._thread is None:
+                    self._thread = threading.Thread(target=self._work, name="ovkv-scheduler", daemon=True)
+                    self._thread.start()
+                elif len(self._steps) == 1 or len(self._steps) >= self._expected:
+                    self._changed.notify()
+                return
+        step.end(Cancelled())
+
+    def close(self) -> None:
+        """Cancels every step and waits for the pass that is running."""
+        with self._changed:
+            self._closing, thread = True, self._thread
+            self._changed.notify()
+        if thread is not None:
+            thread.join()
+
+    def _work(self) -> None:
+        deadline = 0.0
+        while self._await_steps(deadline):
+            started = perf_counter()
+            self._pass()
+            ended = perf_counter()
+            deadline = ended + min(_PATIENCE * (ended - started), _LONGEST_WAIT_SECONDS)
+
+    def _await_steps(self, deadline: float) -> bool:
+        with self._changed:
+            if not self._changed.wait_for(lambda: self._steps or self._closing, _IDLE_SECONDS) or not self._steps:
+                self._thread = None
+                return False
+            self._changed.wait_for(
+                lambda: len(self._steps) >= self._expected or self._closing, deadline - perf_counter()
+            )
+            return True
+
+    def _pass(self) -> None:
+        with self._changed:
+            steps = list(self._steps)
+        outcomes: dict[Step, BaseException | None] = {
+            step: Cancelled() for step in steps if step.cancelled or self._closing
+        }
+        members = self._choose([step for step in steps if step not in outcomes])
+        if members:
+            with self.device():
+                outcomes |= self._run(members)
+        with self._changed:
+            # Every caller that is here now, or about to be answered, is expected for the next pass.
+            self._expected = len(self._steps) if self._packable else 1
+            self._steps = [step for step in self._steps if step not in outcomes]
+        for step, error in outcomes.items():
+            step.end(error or (Cancelled() if step.cancelled else None))
+
+    def _choose(self, steps: Sequence[Step]) -> list[Member]:
+        if not self._packable:
+            return [Member(step, step.tokens) for step in steps[:1]]
+        decoding = [step for step in steps if step.remaining_tokens == 1]
+        prompts = [step for step in steps if step.remaining_tokens > 1]
+        members, room = [], PASS_ROWS
+        for step in decoding:
+            if step.batch <= room or not members:
+                members.append(Member(step, 1))
+                room -= step.batch
+        # Prompts share what is left equally, and always get some, so none waits for another to finish.
+        room = max(room, _SHORTEST_PART)
+        prompts = sorted(prompts[: room // _SHORTEST_PART], key=lambda step: step.batch * step.remaining_tokens)
+        for index, step in enumerate(prompts):
+            tokens = min(
+                step.remaining_tokens, step.extension.chunk_tokens, room // (len(prompts) - index) // step.batch
+            )
+            if decoding or self._expected > len(steps):
+                tokens = min(tokens, max(step.tokens // _PROMPT_PARTS, _SHORTEST_PART))
+            members.append(Member(step, max(tokens, 1)))
+            room -= members[-1].rows
+        return members
+
+    def _run(self, members: Sequence[Member]) -> dict[Step, BaseException | None]:
+        """The steps that this pass ended, each with its error."""
+        try:
+            self._executor.run(members)
+        except Exception as error:
+            if len(members) == 1:
+                return {members[0].step: _as_ovkv_error(error)}
+            # Each on its own, so that only the one at fault fails.
+            return {step: outcome for member in members for step, outcome in self._run([member]).items()}
+        for step, tokens in members:
+            step.advance(tokens)
+        return {step: None for step, _ in members if not step.remaining_tokens}
+
+
+def _as_ovkv_error(error: Exception) -> Error:
+    if isinstance(error, Error):
+        return error
+    wrapped = Error(f"The step failed: {error!r}")
+    wrapped.__cause__ = error
+    return wrapped
+
+
+@atexit.register
+def _close_all() -> None:
+    # A daemon thread that is inside the driver when the interpreter ends takes the process down with it.
+    for scheduler in list(_schedulers):
+        scheduler.close()

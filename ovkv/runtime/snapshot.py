@@ -1,0 +1,196 @@
+"""The snapshot file: safetensors, with a description and a checksum in its metadata. See docs/snapshots.md.
+
+Reading one needs no model and no device.
+"""
+
+import json
+import os
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+
+from ovkv.errors import InputError, StateError
+from ovkv.state.encoding import PageFormat, StoredVariable
+from ovkv.state.history import RowHistory
+from ovkv.state.window import Window, evicted, kept_tokens
+
+FORMAT_VERSION = 1
+MAX_HEADER_BYTES = 100_000_000  # safetensors' own limit
+MAX_LENGTH = 2**30
+_PARTS = ("codes", "scales", "zero_points")
+_ENCODINGS = {"f32": "f32", "f16": "f16", "u8": "u8-affine", "u4": "u4-affine-hadamard"}
+
+File = str | os.PathLike[str] | BinaryIO
+
+
+@dataclass(frozen=True)
+class Row:
+    history: RowHistory
+    next_position: int
+
+    @property
+    def hidden(self) -> tuple[int, ...]:
+        return self.history.hidden
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    fingerprint: str
+    length: int
+    histories: tuple[RowHistory, ...]
+    window: Window | None
+    variables: Mapping[str, StoredVariable]  # a dense variable that is unset is absent
+    metadata: Mapping[str, str]
+    version: int = FORMAT_VERSION
+
+    @property
+    def rows(self) -> list[Row]:
+        return [Row(history, history.next_position(self.length)) for history in self.histories]
+
+    @property
+    def kept(self) -> np.ndarray:
+        return kept_tokens(self.window, self.length)
+
+
+def file_name(file: File) -> str:
+    return repr(os.fspath(file) if isinstance(file, str | os.PathLike) else getattr(file, "name", "<stream>"))
+
+
+def _checksum(description: str, tensors: Mapping[str, np.ndarray]) -> str:
+    digest = sha256(description.encode())
+    for name, tensor in sorted(tensors.items()):
+        digest.update(f"{name}{tensor.dtype.str}{list(tensor.shape)}".encode())
+        digest.update(tensor.tobytes())
+    return digest.hexdigest()
+
+
+def write_snapshot(file: File, snapshot: Snapshot) -> None:
+    description = {
+        "fingerprint": snapshot.fingerprint,
+        "length": snapshot.length,
+        "window": snapshot.window and {"size": snapshot.window.size, "sinks": snapshot.window.sinks},
+        "rows": [
+            {
+                "length": snapshot.length,
+                "next_position": row.next_position,
+                "padding": row.hidden,
+                "shifts": row.history.shifts,
+            }
+            for row in snapshot.rows
+        ],
+        "variables": [
+            [name, _ENCODINGS[variable.precision] if variable.paged else f"dense-{variable.precision}", variable.shape]
+            for name, variable in snapshot.variables.items()
+        ],
+        "metadata": dict(snapshot.metadata),
+    }
+    text = json.dumps(description, separators=(",", ":"))
+    if len(json.dumps(text)) > MAX_HEADER_BYTES // 2:
+        raise InputError(f"The snapshot's metadata is past the limit of {MAX_HEADER_BYTES // 2:,} bytes")
+    tensors = {
+        f"{index}.{part}": np.require(tensor, requirements="C")
+        for index, variable in enumerate(snapshot.variables.values())
+        for part, tensor in zip(_PARTS, variable.parts, strict=False)
+    }
+    header = {"format": "ovkv-state", "version": str(FORMAT_VERSION), "state": text, "sha256": _checksum(text, tensors)}
+    data = safetensors.numpy.save(tensors, header)
+    try:
+        if isinstance(file, str | os.PathLike):
+            _replace_file(Path(file).resolve(), data)
+        else:
+            file.write(data)
+    except (OSError, ValueError, TypeError, AttributeError) as error:
+        raise InputError(f"Cannot write the state to {file_name(file)}, a path or a binary file: {error}") from error
+
+
+def _replace_file(path: Path, data: bytes) -> None:
+    partial = path.with_name(f".ovkv-{secrets.token_hex(8)}.partial")
+    try:
+        with partial.open("xb") as stream:
+            if path.exists():
+                partial.chmod(path.stat().st_mode)
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def read_snapshot(file: File) -> Snapshot:
+    name = file_name(file)
+    try:
+        if isinstance(file, str | os.PathLike):
+            with open(file, "rb") as stream:
+                return _read(stream, name)
+        return _read(file, name)
+    except (OSError, ValueError, TypeError, AttributeError) as error:
+        raise InputError(f"Cannot read a state from {name}, a path or a binary file: {error}") from error
+
+
+def _read(stream: BinaryIO, name: str) -> Snapshot:
+    start = stream.read(8)
+    header_bytes = int.from_bytes(start, "little")
+    if len(start) < 8 or header_bytes > MAX_HEADER_BYTES:
+        raise StateError(f"{name} is cut off or is not an ovkv state file")
+    header = stream.read(header_bytes)
+    try:
+        entries = json.loads(header)
+        labels = entries.pop("__metadata__", None) or {}
+        is_ours = labels.get("format") == "ovkv-state"
+    except (ValueError, AttributeError, TypeError, RecursionError) as error:
+        raise StateError(f"{name} is cut off, damaged or not an ovkv state file: its header cannot be read") from error
+    if not is_ours:
+        raise StateError(f"{name} is a safetensors file, but not an ovkv state file")
+    if labels.get("version") != str(FORMAT_VERSION):
+        raise StateError(
+            f"{name} has format version {labels.get('version')!r}; this ovkv reads version {FORMAT_VERSION}"
+        )
+    try:
+        tensors = safetensors.numpy.load(start + header + stream.read())
+        if _checksum(labels["state"], tensors) != labels["sha256"]:
+            raise StateError(f"{name} was altered or is damaged: its checksum does not match")
+        return _parse(json.loads(labels["state"]), tensors)
+    except (safetensors.SafetensorError, KeyError, ValueError, TypeError, RecursionError) as error:
+        raise StateError(f"{name} is cut off or damaged: {error}") from error
+
+
+def _parse(description: dict[str, Any], tensors: Mapping[str, np.ndarray]) -> Snapshot:
+    length, window = int(description["length"]), description["window"] and Window(**description["window"])
+    histories = tuple(
+        RowHistory(tuple(map(int, row["padding"])), tuple((int(token), int(shift)) for token, shift in row["shifts"]))
+        for row in description["rows"]
+    )
+    valid_window = not window or (0 < window.size <= MAX_LENGTH and 0 <= window.sinks <= MAX_LENGTH)
+    valid_padding = all(0 <= token < length for history in histories for token in history.hidden)
+    if not (0 <= length <= MAX_LENGTH and valid_window and valid_padding):
+        raise ValueError("its length, window or padding is out of range")
+    precisions = {encoding: precision for precision, encoding in _ENCODINGS.items()}
+    variables = {}
+    for index, (variable, encoding, shape) in enumerate(description["variables"]):
+        parts = tuple(tensors[key] for part in _PARTS if (key := f"{index}.{part}") in tensors)
+        paged = not encoding.startswith("dense-")
+        stored = StoredVariable(
+            precisions[encoding] if paged else encoding.removeprefix("dense-"), paged, tuple(shape), parts
+        )
+        if not _is_consistent(stored, len(histories), length - len(evicted(window, length))):
+            raise ValueError(f"variable {variable!r} does not match its description")
+        variables[str(variable)] = stored
+    return Snapshot(description["fingerprint"], length, histories, window, variables, description["metadata"])
+
+
+def _is_consistent(variable: StoredVariable, rows: int, tokens: int) -> bool:
+    found = [(part.dtype, part.shape) for part in variable.parts]
+    if not variable.paged:
+        return [shape for _, shape in found] == [variable.shape]
+    _, heads, _, head_size = variable.shape
+    types = PageFormat("key", variable.precision, heads, head_size).part_types
+    expected = [(dtype, (rows, heads, tokens, width)) for dtype, width in types]
+    return found == expected and variable.shape == (rows, heads, tokens, head_size)

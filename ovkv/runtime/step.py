@@ -1,0 +1,132 @@
+"""One call of infer(), from its checked inputs to its commit."""
+
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ovkv.errors import Error
+from ovkv.graph.dims import SELECTED, evaluate, evaluate_shape
+from ovkv.graph.ir import Graph, Node
+from ovkv.runtime.dense import DenseState, DenseValue
+from ovkv.runtime.plan import Plan
+from ovkv.runtime.tables import DeviceTables
+from ovkv.state.extension import Extension
+from ovkv.state.history import RowHistory
+from ovkv.state.paged import PagedState
+
+PASS_ROWS = 256  # bounds scratch memory, and how long a prompt keeps others waiting
+
+
+class Cancelled(Error):
+    def __init__(self) -> None:
+        super().__init__("Infer Request was canceled")
+
+
+@dataclass(frozen=True)
+class StepInputs:
+    """Complete and checked."""
+
+    arrays: Mapping[str, np.ndarray]
+    sizes: dict[str, int]
+    beams: np.ndarray
+    histories: tuple[RowHistory, ...]
+    token_ids: bytes | None  # if the prefix cache may see this step
+    last_logits_only: bool
+
+
+class Step:
+    """Holds its pages from creation until end(), which the scheduler calls exactly once."""
+
+    def __init__(self, graph: Graph, plan: Plan, paged: PagedState, dense: DenseState, inputs: StepInputs) -> None:
+        self._graph = graph
+        self._paged = paged
+        self.dense = dense
+        self.last_logits_only = inputs.last_logits_only
+        self.batch, self.tokens = evaluate(graph.batch, inputs.sizes), evaluate(graph.tokens, inputs.sizes)
+        logit_tokens = 1 if self.last_logits_only else self.tokens
+        self.sizes = inputs.sizes | {"selected": self.batch * logit_tokens}
+        self.feeds = plan.host.run(self.sizes, inputs.arrays)
+        shapes = [
+            (self.batch, logit_tokens, shape[2]) if SELECTED in port.node.shape else shape
+            for port in graph.outputs
+            for shape in [evaluate_shape(port.node.shape, self.sizes)]
+        ]
+        self.outputs = [np.empty(shape, port.node.dtype) for shape, port in zip(shapes, graph.outputs, strict=True)]
+        self.dense_shapes = {
+            variable.name: evaluate_shape(variable.assigned.shape, self.sizes)
+            for variable in graph.variables
+            if variable.assigned and (variable.assigned is not variable.read or variable.name not in dense.values)
+        }
+        self.dense_capacities = {
+            variable.name: paged.predictor._dense_capacity(variable.name, shape, variable.assigned.dtype.itemsize)
+            for variable in graph.variables
+            if variable.assigned and (shape := self.dense_shapes.get(variable.name)) is not None
+        }
+        self.dense_written: dict[str, DenseValue] = {}
+        self.passes: list[tuple[DeviceTables, slice]] = []
+        self.profile: dict[Node, float] = {}
+        self.cancelled = False
+        self.error: BaseException | None = None
+        self.ended = threading.Event()
+        self.on_end: Callable[[], None] | None = None
+        chunk_tokens = max(1, PASS_ROWS // self.batch) if plan.packable else None
+        with paged.pool.locked():
+            self.extension = Extension(
+                paged, self.tokens, inputs.beams, inputs.histories, inputs.token_ids, chunk_tokens
+            )
+
+    @property
+    def remaining_tokens(self) -> int:
+        return self.extension.end - self.extension.length
+
+    def advance(self, tokens: int) -> None:
+        with self._paged.pool.locked():
+            self.extension.advance(tokens)
+
+    def end(self, error: BaseException | None = None) -> None:
+        """Commits, unless there is an error."""
+        self.error, self.feeds = error, []
+        with self._paged.pool.locked():
+            if error is None and self._graph.variables:
+                self._commit()
+            else:
+                self.extension.release()
+            self._paged.reserve_ahead()
+        on_end, self.on_end = self.on_end, None
+        if on_end is not None:
+            on_end()
+        self.ended.set()
+
+    def _commit(self) -> None:
+        self.extension.commit()
+        self.dense.commit(self.dense_written)
+        sequences, first = self._paged.sequences, self._graph.variables[0]
+        shapes = self.dense_shapes
+        if first.paged:
+            shape = evaluate_shape(first.shape, {"rows": sequences.rows, "past": sequences.kept_length})
+            shapes = {first.name: shape, **shapes}
+        blocks = sequences.pages.shape[1]
+        self._paged.predictor._record(shapes, self.dense_capacities, blocks, sequences.length, sequences.window)
+
+
+class Member(NamedTuple):
+    """The part of a step that one pass computes: the next `tokens` of each of its rows."""
+
+    step: Step
+    tokens: int
+
+    @property
+    def rows(self) -> int:
+        return self.step.batch * self.tokens
+
+    @property
+    def first(self) -> int:
+        """Among the step's tokens."""
+        return self.step.tokens - self.step.remaining_tokens
+
+    @property
+    def logit_tokens(self) -> int:
+        return int(self.tokens == self.step.remaining_tokens) if self.step.last_logits_only else self.tokens

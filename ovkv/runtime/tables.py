@@ -1,0 +1,134 @@
+"""The tables that tell the state kernels where each row's tokens lie. Built once a pass; all layers share them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pyopencl as cl
+
+from ovkv.device.device import Device
+from ovkv.state.encoding import PAGE_TOKENS
+from ovkv.state.window import Window
+
+ROW_FIELDS = ("position", "end", "sinks", "first", "blocks", "gap_end", "gap", "bias_row")  # Row in kv_format.cl
+_TILE_ROWS = 8
+_SEGMENT_PAGES = 8  # as in attention.cl
+_EVERY_KEY = 2**30
+_ALL_SHOWN = 0xFFFF
+# Rows read shared pages together once that saves this factor of page reads. See docs/performance.md.
+COALESCING_THRESHOLD = 1.25
+
+
+class Span(NamedTuple):
+    """New tokens [start, start + count) of one sequence."""
+
+    start: int
+    count: int
+    pages: np.ndarray  # of the kept blocks, the new tokens' included
+    gap: range  # blocks that `pages` leaves out
+    window: Window | None
+    hidden: tuple[int, ...]
+
+
+class Tables(NamedTuple):
+    """All int32; attention.cl and append.cl describe the columns."""
+
+    slots: np.ndarray
+    rows: np.ndarray
+    blocks: np.ndarray
+    tiles: np.ndarray
+
+
+def build_tables(spans: Sequence[Span], coalescing_threshold: float = COALESCING_THRESHOLD) -> Tables:
+    block_counts = [len(span.pages) for span in spans]
+    blocks = np.full((sum(block_counts), 2), _ALL_SHOWN, np.int32)
+    blocks[:, 0] = np.concatenate([span.pages for span in spans])
+    records, first_row, first_block = [], 0, 0
+    for index, span in enumerate(spans):
+        end, gap = span.start + span.count, span.gap
+        size, sinks = (span.window.size, span.window.sinks) if span.window else (_EVERY_KEY, 0)
+        position = span.start - first_row
+        records.append(
+            (position, end, sinks, position + 1 - size, first_block, gap.stop, len(gap), index * span.count - first_row)
+        )
+        if span.hidden:
+            _hide(blocks[first_block:, 1], span)
+        first_row += span.count
+        first_block += len(span.pages)
+    # A record holds each field for row 0 of the pass; three of them grow by one with every row.
+    rows = np.repeat(np.array(records, np.int32), [span.count for span in spans], 0)
+    rows += np.arange(len(rows), dtype=np.int32)[:, None] * np.array([1, 0, 0, 1, 0, 0, 0, 1], np.int32)
+    np.maximum(rows[:, 3], 0, out=rows[:, 3])
+    block, offset = np.divmod(rows[:, 0], PAGE_TOKENS)
+    slots = blocks[rows[:, 4] + block - (block >= rows[:, 5]) * rows[:, 6], 0] * PAGE_TOKENS + offset
+    return Tables(slots, rows, blocks, np.array(_tiles(spans, coalescing_threshold), np.int32))
+
+
+def _hide(shown: np.ndarray, span: Span) -> None:
+    hidden = np.array(span.hidden)
+    block, offset = np.divmod(hidden[hidden < span.start + span.count], PAGE_TOKENS)
+    kept = (block < span.gap.start) | (block >= span.gap.stop)
+    entries = block - (block >= span.gap.stop) * len(span.gap)
+    np.bitwise_and.at(shown, entries[kept], ~(1 << offset[kept]).astype(np.int32))
+
+
+def _tiles(spans: Sequence[Span], coalescing_threshold: float) -> list[tuple[int, int, int, int]]:
+    tiles, row, index = [], 0, 0
+    while index < len(spans):
+        count = spans[index].count
+        if count > 1:
+            # Late rows see more keys; starting with them evens out the threads' last tiles.
+            tiles += [
+                (row + start, min(_TILE_ROWS, count - start), _EVERY_KEY, 0) for start in range(0, count, _TILE_ROWS)
+            ][::-1]
+            index += 1
+        else:
+            count, shared_pages = _sharing_rows(spans[index : index + _TILE_ROWS], coalescing_threshold)
+            tiles.append((row, count, shared_pages * PAGE_TOKENS, 0))
+            index += count
+        row += count
+    return tiles
+
+
+def _sharing_rows(spans: Sequence[Span], threshold: float) -> tuple[int, int]:
+    """How many of these decoding rows read their first pages together, and how many pages those are."""
+    first, count, shared = spans[0], 1, len(spans[0].pages)
+    for span in spans[1:]:
+        if span.count > 1 or span.pages[0] != first.pages[0] or span.hidden != first.hidden or span.gap or first.gap:
+            break
+        common = min(shared, len(span.pages))
+        differing = np.flatnonzero(span.pages[:common] != first.pages[:common])
+        common = (int(differing[0]) if len(differing) else common) // _SEGMENT_PAGES * _SEGMENT_PAGES
+        if not common or (count > 1 and common < shared // 2):
+            break
+        count, shared = count + 1, common
+    row_by_row = sum(len(span.pages) for span in spans[:count])
+    if count == 1 or row_by_row / (row_by_row - (count - 1) * shared) < threshold:
+        return 1, 0
+    return count, shared
+
+
+class DeviceTables:
+    """One pass's tables, on their way up the copy queue. Every reader calls wait() first."""
+
+    def __init__(self, device: Device, tables: Tables) -> None:
+        self.row_count, self.tile_count = len(tables.rows), len(tables.tiles)
+        self.longest = int(tables.rows[:, 1].max())
+        self.slots, self.rows, self.blocks, self.tiles = buffers = [device.allocate(table.nbytes) for table in tables]
+        self._queue = device.queue
+        # Each event keeps its host array alive until the copy is done.
+        self._uploads = [
+            cl.enqueue_copy(device.copy_queue, buffer, table, is_blocking=False)
+            for buffer, table in zip(buffers, tables, strict=True)
+        ]
+        device.copy_queue.flush()
+
+    def wait(self) -> None:
+        """Makes the compute queue, not the host, wait for the upload."""
+        cl.enqueue_barrier(self._queue, wait_for=self._uploads[-1:])
+
+    def positions(self) -> np.ndarray:
+        self.wait()
+        rows = np.empty((self.row_count, len(ROW_FIELDS)), np.int32)
+        cl.enqueue_copy(self._queue, rows, self.rows)
+        return rows[:, 0]
