@@ -10,9 +10,12 @@ from typing import Any
 import numpy as np
 
 # A fixed list, so that an attribute which a later OpenVINO adds to an operation changes nothing.
-_ATTRIBUTES = frozenset(
-    ["approximation_mode", "axis", "batch_dims", "begin_mask", "causal", "destination_type", "dilations", "ellipsis_mask", "end_mask", "eps", "eps_mode", "exclusive", "keep_dims", "max", "min", "mode", "new_axis_mask", "normalize_variance", "num_splits", "pads_begin", "pads_end", "reverse", "shrink_axis_mask", "special_zero", "strides", "transpose_a", "transpose_b", "variable_id"]
-)
+_ATTRIBUTE_NAMES = """
+    approximation_mode axis batch_dims begin_mask causal destination_type dilations ellipsis_mask end_mask eps
+    eps_mode exclusive keep_dims max min mode new_axis_mask normalize_variance num_splits pads_begin pads_end
+    reverse shrink_axis_mask special_zero strides transpose_a transpose_b variable_id
+"""
+_ATTRIBUTES = frozenset(_ATTRIBUTE_NAMES.split())
 
 
 def fingerprint(model: Any) -> str:

@@ -4,7 +4,7 @@ from functools import reduce
 
 import numpy as np
 
-from ovkv.graph.dims import Expr, is_static
+from ovkv.graph.dims import Expr, evaluate_shape, is_static
 from ovkv.graph.functions import FUNCTIONS, REDUCTIONS
 from ovkv.graph.host import EVALUATORS, MOVEMENTS, compute
 from ovkv.graph.ir import Node, ordered
@@ -32,7 +32,7 @@ def _resolve(node: Node, operands: list[np.ndarray]) -> np.ndarray | None:
     if not is_static(node.shape):
         return None
     if node.op == "sizes":
-        return np.array(node["values"], object).reshape(node.shape)
+        return np.array(node["values"], object).reshape(evaluate_shape(node.shape, {}))
     if node.op == "map":
         symbolic = FUNCTIONS[node["function"]].symbolic
         inexact = node.dtype.kind == "f" and node.applies("divide")

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import pyopencl as cl
 
-from ovkv.runtime.page_buffers import PageBuffers
 from ovkv.runtime.tables import DeviceTables
 
 
@@ -33,6 +32,6 @@ class Binding:
     dense_writes: Mapping[str, cl.Buffer]
 
 
-def bind_pages(buffers: PageBuffers, tables: DeviceTables) -> dict[str, VariableOutputs]:
+def bind_pages(buffers: Mapping[str, list[cl.Buffer]], tables: DeviceTables) -> dict[str, VariableOutputs]:
     slots = tables.slots
-    return {name: VariableOutputs(*[Output(part, slots) for part in parts]) for name, parts in buffers.parts.items()}
+    return {name: VariableOutputs(*[Output(part, slots) for part in parts]) for name, parts in buffers.items()}

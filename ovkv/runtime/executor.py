@@ -105,7 +105,7 @@ class Executor:
         dense = member.step.dense
         return Binding(
             tables,
-            bind_pages(self._buffers, tables) if tables else {},
+            bind_pages(self._buffers.parts, tables) if tables else {},
             {name: value.buffer for name, value in dense.values.items()},
             {name: dense.next_buffer(self._device, name, size) for name, size in member.step.dense_capacities.items()},
         )

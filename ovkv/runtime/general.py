@@ -1,6 +1,6 @@
 """Primitives for what no rewrite takes, all built from opencl/general.cl."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import isinf, prod
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from ovkv.errors import UnsupportedModelError
 from ovkv.graph.dims import evaluate_shape
 from ovkv.graph.functions import FUNCTIONS, REDUCTIONS, identity
 from ovkv.graph.ir import Node
-from ovkv.runtime.primitive import Frame, set_arguments
+from ovkv.runtime.primitive import Frame, Primitive, set_arguments
 
 MAX_RANK = 8
 _C_TYPES = {"f4": "float", "b1": "uchar"} | {
@@ -194,7 +194,7 @@ class MatMul:
         yield self._kernel.launch(rows, shape[-1], *buffers, *views, frame.shape(a)[-1])
 
 
-GENERAL_PRIMITIVES = {
+GENERAL_PRIMITIVES: dict[str, Callable[[Device, Node], Primitive]] = {
     **dict.fromkeys(("map", "broadcast", "transpose", "slice"), Map),
     "concat": Concat,
     "reduce": AlongAxes,

@@ -6,6 +6,7 @@ import numpy as np
 import pyopencl as cl
 
 from ovkv.device.device import Device
+from ovkv.runtime.primitive import set_arguments
 from ovkv.state.encoding import PageFormat, StoredVariable
 
 SLACK_BYTES = 64  # attention reads whole vectors, which may reach past the last value
@@ -82,7 +83,6 @@ class PageBuffers:
 
     def _copy(self, source: cl.Buffer, target: cl.Buffer, table: cl.Buffer, count: int, page_bytes: int) -> None:
         assert self._kernel is not None
-        for index, argument in enumerate((source, target, table, np.int32(count), np.int32(page_bytes // 16))):
-            self._kernel.set_arg(index, argument)
+        set_arguments(self._kernel, (source, target, table, np.int32(count), np.int32(page_bytes // 16)))
         groups = min(count, _COPY_GROUPS // self._group_size)
         cl.enqueue_nd_range_kernel(self._device.queue, self._kernel, (groups * self._group_size,), (self._group_size,))

@@ -57,5 +57,6 @@ def _check_fit(engine: Engine, snapshot: Snapshot, source: str) -> None:
         if variable.role and stored.precision != engine.formats[name].precision:
             raise StateError(
                 f"{source} holds {variable.role}s in precision {stored.precision}, but this model was compiled with "
-                f"{engine.formats[name].precision}. Compile it with {variable.role.upper()}_CACHE_PRECISION={stored.precision}"
+                f"{engine.formats[name].precision}. "
+                f"Compile it with {variable.role.upper()}_CACHE_PRECISION={stored.precision}"
             )

@@ -141,7 +141,7 @@ class _Read:
         def enqueue(binding: Binding) -> None:
             source = binding.dense_reads.get(node["variable"], initial)
             if source is None:
-                cl.enqueue_fill_buffer(self._queue, target, np.uint8(0), 0, nbytes)
+                cl.enqueue_fill_buffer(self._queue, target, np.zeros(1, np.uint8), 0, nbytes)
             else:
                 cl.enqueue_copy(self._queue, target, source, byte_count=nbytes)
 

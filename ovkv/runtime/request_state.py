@@ -126,8 +126,9 @@ class RequestState:
         for name, other in shapes.items():
             if other != shape:
                 raise StateError(
-                    f"The variables were left at different lengths: {first!r} has {shape[1]} tokens in {shape[0]} rows, "
-                    f"but {name!r} has {other[1]} in {other[0]}. Set them all to one length, or call reset_state()"
+                    f"The variables were left at different lengths: {first!r} has {shape[1]} tokens in {shape[0]} "
+                    f"rows, but {name!r} has {other[1]} in {other[0]}. "
+                    "Set them all to one length, or call reset_state()"
                 )
         sequences = self._sequences_for(*shape)
         variables = {name: self.read(name) for name in self.engine.formats}

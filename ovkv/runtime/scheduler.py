@@ -106,7 +106,7 @@ class Scheduler:
             return [Member(step, step.tokens) for step in steps[:1]]
         decoding = [step for step in steps if step.remaining_tokens == 1]
         prompts = [step for step in steps if step.remaining_tokens > 1]
-        members, room = [], PASS_ROWS
+        members, room = list[Member](), PASS_ROWS
         for step in decoding:
             if step.batch <= room or not members:
                 members.append(Member(step, 1))

@@ -20,10 +20,10 @@ COALESCING_THRESHOLD = 1.25
 
 
 class Span(NamedTuple):
-    """New tokens [start, start + count) of one sequence."""
+    """New tokens [start, start + tokens) of one sequence."""
 
     start: int
-    count: int
+    tokens: int
     pages: np.ndarray  # of the kept blocks, the new tokens' included
     gap: range  # blocks that `pages` leaves out
     window: Window | None
@@ -45,18 +45,27 @@ def build_tables(spans: Sequence[Span], coalescing_threshold: float = COALESCING
     blocks[:, 0] = np.concatenate([span.pages for span in spans])
     records, first_row, first_block = [], 0, 0
     for index, span in enumerate(spans):
-        end, gap = span.start + span.count, span.gap
+        end, gap = span.start + span.tokens, span.gap
         size, sinks = (span.window.size, span.window.sinks) if span.window else (_EVERY_KEY, 0)
         position = span.start - first_row
         records.append(
-            (position, end, sinks, position + 1 - size, first_block, gap.stop, len(gap), index * span.count - first_row)
+            (
+                position,
+                end,
+                sinks,
+                position + 1 - size,
+                first_block,
+                gap.stop,
+                len(gap),
+                index * span.tokens - first_row,
+            )
         )
         if span.hidden:
             _hide(blocks[first_block:, 1], span)
-        first_row += span.count
+        first_row += span.tokens
         first_block += len(span.pages)
     # A record holds each field for row 0 of the pass; three of them grow by one with every row.
-    rows = np.repeat(np.array(records, np.int32), [span.count for span in spans], 0)
+    rows = np.repeat(np.array(records, np.int32), [span.tokens for span in spans], 0)
     rows += np.arange(len(rows), dtype=np.int32)[:, None] * np.array([1, 0, 0, 1, 0, 0, 0, 1], np.int32)
     np.maximum(rows[:, 3], 0, out=rows[:, 3])
     block, offset = np.divmod(rows[:, 0], PAGE_TOKENS)
@@ -66,7 +75,7 @@ def build_tables(spans: Sequence[Span], coalescing_threshold: float = COALESCING
 
 def _hide(shown: np.ndarray, span: Span) -> None:
     hidden = np.array(span.hidden)
-    block, offset = np.divmod(hidden[hidden < span.start + span.count], PAGE_TOKENS)
+    block, offset = np.divmod(hidden[hidden < span.start + span.tokens], PAGE_TOKENS)
     kept = (block < span.gap.start) | (block >= span.gap.stop)
     entries = block - (block >= span.gap.stop) * len(span.gap)
     np.bitwise_and.at(shown, entries[kept], ~(1 << offset[kept]).astype(np.int32))
@@ -75,7 +84,7 @@ def _hide(shown: np.ndarray, span: Span) -> None:
 def _tiles(spans: Sequence[Span], coalescing_threshold: float) -> list[tuple[int, int, int, int]]:
     tiles, row, index = [], 0, 0
     while index < len(spans):
-        count = spans[index].count
+        count = spans[index].tokens
         if count > 1:
             # Late rows see more keys; starting with them evens out the threads' last tiles.
             tiles += [
@@ -94,7 +103,7 @@ def _sharing_rows(spans: Sequence[Span], threshold: float) -> tuple[int, int]:
     """How many of these decoding rows read their first pages together, and how many pages those are."""
     first, count, shared = spans[0], 1, len(spans[0].pages)
     for span in spans[1:]:
-        if span.count > 1 or span.pages[0] != first.pages[0] or span.hidden != first.hidden or span.gap or first.gap:
+        if span.tokens > 1 or span.pages[0] != first.pages[0] or span.hidden != first.hidden or span.gap or first.gap:
             break
         common = min(shared, len(span.pages))
         differing = np.flatnonzero(span.pages[:common] != first.pages[:common])

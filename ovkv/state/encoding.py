@@ -7,7 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 PAGE_TOKENS = 16
-CODE_TYPES = {"f32": np.dtype("<f4"), "f16": np.dtype("<f2"), "u8": np.dtype("u1"), "u4": np.dtype("u1")}
+CODE_TYPES: dict[str, np.dtype] = {
+    "f32": np.dtype("<f4"),
+    "f16": np.dtype("<f2"),
+    "u8": np.dtype("u1"),
+    "u4": np.dtype("u1"),
+}
 QUANTIZED = ("u8", "u4")
 
 

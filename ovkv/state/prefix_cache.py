@@ -67,7 +67,7 @@ class PrefixCache:
 
     def evict(self, count: int, is_idle: Callable[[int], bool]) -> list[int]:
         """Forgets the `count` oldest idle pages, and returns them with the held pages that they led to."""
-        oldest = []
+        oldest: list[int] = []
         for page in self._by_age:
             if len(oldest) == count:
                 break

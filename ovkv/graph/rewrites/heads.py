@@ -132,7 +132,7 @@ class _Tracer:
     def _coefficients(self, term: np.ndarray) -> Node:
         """[batch, tokens, head size]: what multiplies x in this term."""
         build = self._build
-        parts, columns = [], np.zeros(len(term), np.int64)
+        parts, columns = list[Node](), np.zeros(len(term), np.int64)
         for number in np.unique(term["table"]):
             rows = self._table_rows(self._tables[number - 1]) if number else build.constant([1], F32)
             used = term["table"] == number
