@@ -39,8 +39,7 @@ def _differences(a: Snapshot, b: Snapshot) -> Iterator[str]:
         yield f"They come from different models: {a.fingerprint[:16]} and {b.fingerprint[:16]}."
     if lone := sorted(a.variables.keys() ^ b.variables.keys()):
         yield f"Only one of them has {variable_label(lone[0])} ({counted(len(lone), 'such variable')})."
-        return
-    pairs = {variable_label(name): (a.variables[name], b.variables[name]) for name in a.variables}
+    pairs = {variable_label(name): (x, b.variables[name]) for name, x in a.variables.items() if name in b.variables}
     if recoded := next((label for label, (x, y) in pairs.items() if x.precision != y.precision), None):
         yield "Precisions differ: {} is {} in A and {} in B.".format(recoded, *(v.precision for v in pairs[recoded]))
     if len(a.rows) != len(b.rows):
@@ -97,7 +96,7 @@ def _token_differences(
             yield f"The {counted(len(tokens), 'token')} that both hold: identical, up to token {tokens[-1]}."
         return
 
-    slot, index, row = np.unravel_index(differs.argmax(), differs.shape)
+    slot, index, row = map(int, np.unravel_index(differs.argmax(), differs.shape))
     label, (x, y) = list(pairs.items())[index]
     gap = np.abs(x.values()[row, :, slots_a[slot]].astype(np.float64) - y.values()[row, :, slots_b[slot]]).max()
     where = f"token {tokens[slot]}, {label}" + (f", row {row}" if num_rows > 1 else "")

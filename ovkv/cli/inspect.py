@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.console import Console
 from rich.text import Text
 
 from ovkv.cli import options
 from ovkv.cli.observe import observe_prompts, observe_snapshot
 from ovkv.cli.page import render_page
-from ovkv.cli.summary import VARIABLE_COLUMNS, Report
+from ovkv.cli.summary import VARIABLE_COLUMNS, Report, VariableSummary
 from ovkv.cli.terminal import add_row, new_console, new_table, one_line, print_json, print_note
 from ovkv.errors import InputError
 from ovkv.text.files import IR_FILE
@@ -18,6 +19,8 @@ from ovkv.text.files import IR_FILE
 # Every request is read after every step, so the work grows with the square of their number.
 MAX_PROMPTS = 16
 MAX_NEW_TOKENS = 256
+# On a narrower terminal, what all variables have in common is said once, above the table.
+_FULL_TABLE_WIDTH = 100
 
 
 def inspect(
@@ -77,13 +80,25 @@ def _print_tables(report: Report) -> None:
         console.print(Text(state.name, "bold"))
         for name, fact in state.facts.items():
             console.print(Text.assemble((f"{one_line(name)}: ", "dim"), one_line(fact, 300)))
-        table = new_table(*VARIABLE_COLUMNS)
-        for variable in state.variables:
-            add_row(table, *variable.cells())
-        console.print("", table, "")
+        _print_variables(console, state.variables)
     if report.steps:
         console.print(Text("Variables that each step changed", "bold"))
         table = new_table(*report.step_columns())
         for cells in report.step_cells():
             add_row(table, *cells)
         console.print(table, "", report.verdict())
+
+
+def _print_variables(console: Console, variables: list[VariableSummary]) -> None:
+    rows = [dict(zip(VARIABLE_COLUMNS, variable.cells(), strict=True)) for variable in variables]
+    common = {}
+    if console.width < _FULL_TABLE_WIDTH:
+        common = {name: rows[0][name] for name in ("Shape", "Type", "Bytes") if len({row[name] for row in rows}) == 1}
+    if common:
+        facts = ", ".join(f"{name.lower()} {cell}" for name, cell in common.items())
+        console.print(Text.assemble(("Each variable: ", "dim"), facts))
+    columns = [name for name in VARIABLE_COLUMNS if name not in common]
+    table = new_table(*columns)
+    for row in rows:
+        add_row(table, *(row[name] for name in columns))
+    console.print("", table, "")

@@ -25,7 +25,6 @@ def variable_label(name: str) -> str:
 
 
 def _short(number: float) -> str:
-    """Short enough for the table to fit 80 columns."""
     return f"{number:.2g}" if abs(number) < 10 else f"{number:.3g}"
 
 
