@@ -5,13 +5,18 @@ BIN := $(VENV)/bin
 # OpenVINO sends no usage telemetry when CI is true.
 RUN := CI=true HF_HUB_DISABLE_TELEMETRY=1
 
-.PHONY: demo test lint format install clean
+.PHONY: demo test soak lint format install clean
 
 demo: install
 	$(RUN) $(BIN)/python samples/isolation_demo.py
 
 test: install
 	$(RUN) $(BIN)/python -m pytest $(PYTEST_ARGS)
+
+# The random tests, run long.
+soak: install
+	$(RUN) OVKV_MACHINE_ACTIONS=100000 OVKV_INVARIANCE_RUNS=1000 \
+		$(BIN)/python -m pytest tests/state/test_machine.py tests/api/test_invariance_proof.py
 
 lint: $(VENV)/installed
 	$(BIN)/ruff check .
