@@ -11,9 +11,11 @@ import numpy as np
 
 # A fixed list, so that an attribute which a later OpenVINO adds to an operation changes nothing.
 _ATTRIBUTE_NAMES = """
-    approximation_mode axis batch_dims begin_mask causal destination_type dilations ellipsis_mask end_mask eps
-    eps_mode exclusive keep_dims max min mode new_axis_mask normalize_variance num_splits pads_begin pads_end
-    reverse shrink_axis_mask special_zero strides transpose_a transpose_b variable_id
+    activations alpha approximation_mode auto_pad axis batch_dims begin_mask causal clip destination_type
+    detect_negative detect_positive dilations direction ellipsis_mask end_mask eps eps_mode epsilon equation
+    exclude-pad exclusive hidden_size keep_dims kernel levels linear_before_reset max min mode new_axis_mask
+    normalize_variance num_groups num_splits output_padding pad_mode pads_begin pads_end reduction reverse
+    rounding_type shrink_axis_mask sort special_zero strides transpose_a transpose_b use_init_val variable_id
 """
 _ATTRIBUTES = frozenset(_ATTRIBUTE_NAMES.split())
 
