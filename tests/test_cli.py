@@ -89,6 +89,11 @@ def test_bad_arguments_are_named(model, flags, message):
     assert result.stdout == ""
 
 
+def test_output_that_the_locale_cannot_spell_is_escaped(model):
+    flags = [*prompt_flags("世界", "two"), "--max-new-tokens", 1]
+    assert r"> \u4e16\u754c" in run_ovkv("generate", model, *flags, env={"PYTHONIOENCODING": "ascii"}).stdout
+
+
 def test_no_telemetry_is_loaded(model):
     result = run_ovkv("generate", model, "-p", "x", "--max-new-tokens", 1, env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert "openvino._pyopenvino" in result.stderr

@@ -1,5 +1,6 @@
 """The `ovkv` command."""
 
+import io
 import os
 import sys
 
@@ -13,6 +14,8 @@ def main() -> None:
     # Importing openvino reports usage to Intel through this optional module, which ovkv has no use for.
     sys.modules.setdefault("openvino.tools.ovc", None)  # type: ignore[arg-type]
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A model may say what the locale cannot spell.
 
     from ovkv.cli.app import app
     from ovkv.cli.terminal import print_error

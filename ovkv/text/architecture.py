@@ -85,11 +85,18 @@ def _parse(config: dict[str, Any]) -> Architecture:
         num_heads=num_heads,
         num_kv_heads=num_kv_heads,
         head_size=head_size,
-        norm_epsilon=float(config.get("rms_norm_eps", 1e-6)),
+        norm_epsilon=_positive(config, "rms_norm_eps", 1e-6),
         tied_embeddings=bool(config.get("tie_word_embeddings", False)),
         window=size("sliding_window", 4096) if has_window else None,
         rope_frequencies=_rope_frequencies(config, head_size),
     )
+
+
+def _positive(settings: dict[str, Any], key: str, default: float | None = None) -> float:
+    value = settings[key] if default is None else settings.get(key, default)
+    if not isinstance(value, int | float) or not 0 < value < np.inf:
+        raise ValueError(f"{key} must be a positive number, not {value!r}")
+    return value
 
 
 def _rope_frequencies(config: dict[str, Any], head_size: int) -> np.ndarray:
@@ -97,17 +104,17 @@ def _rope_frequencies(config: dict[str, Any], head_size: int) -> np.ndarray:
     rope = config | (config.get("rope_parameters") or {}) | (config.get("rope_scaling") or {})
     if (rope.get("partial_rotary_factor") or 1) != 1:
         raise _unsupported("rotary positions on a part of each head")
-    frequencies = float(rope.get("rope_theta", 10_000)) ** (-np.arange(0, head_size, 2) / head_size)
+    frequencies = _positive(rope, "rope_theta", 10_000) ** (-np.arange(0, head_size, 2) / head_size)
     match rope.get("rope_type", rope.get("type", "default")):
         case "default":
             pass
         case "linear":
-            frequencies /= rope["factor"]
+            frequencies /= _positive(rope, "factor")
         case "llama3":
             # Waves that turn often within the trained length are kept, slow ones are stretched, with a ramp between.
-            turns = frequencies * rope["original_max_position_embeddings"] / (2 * np.pi)
-            kept = np.interp(turns, [rope["low_freq_factor"], rope["high_freq_factor"]], [0, 1])
-            frequencies *= kept + (1 - kept) / rope["factor"]
+            turns = frequencies * _positive(rope, "original_max_position_embeddings") / (2 * np.pi)
+            kept = np.interp(turns, [_positive(rope, "low_freq_factor"), _positive(rope, "high_freq_factor")], [0, 1])
+            frequencies *= kept + (1 - kept) / _positive(rope, "factor")
         case other:
             raise _unsupported(f"RoPE scaling of type {other!r}")
     return frequencies.astype(np.float32)
