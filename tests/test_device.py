@@ -12,6 +12,7 @@ from ovkv.device import environment, toolchain
 from ovkv.device.cache import DiskCache
 from ovkv.device.device import Device
 from ovkv.device.discovery import POCL_PLATFORM, list_devices, select_device
+from ovkv.device.file_pages import drop_file_pages
 from ovkv.device.trial import passes_trial
 from ovkv.errors import DeviceError
 from ovkv.runtime import linear_probe
@@ -134,14 +135,19 @@ def test_a_trial_survives_wrong_answers_and_crashes(pocl, body, passes):
     assert passes_trial(pocl.handle, f"kernel void trial(global int *passed) {{ {body} }}") == passes
 
 
-@pytest.mark.parametrize("passes", [False, True])
-def test_the_probe_runs_once_and_sets_the_default(monkeypatch, tmp_path, pocl, passes):
+def test_a_trial_that_cannot_start_gives_no_verdict(monkeypatch, pocl):
+    monkeypatch.setattr(sys, "executable", "false")
+    assert passes_trial(pocl.handle, "") is None
+
+
+@pytest.mark.parametrize(("passes", "runs"), [(False, 1), (True, 1), (None, 2)])
+def test_the_probes_verdict_is_cached_and_sets_the_default(monkeypatch, tmp_path, pocl, passes, runs):
     trials = []
     monkeypatch.delenv("OVKV_KERNELS", raising=False)
     monkeypatch.setattr(linear_probe, "processor_flags", lambda: {"avx2"})
     monkeypatch.setattr(linear_probe, "passes_trial", lambda *job: trials.append(job) or passes)
-    assert [default_quantization_group(Device(pocl, tmp_path)) > 0 for _ in range(2)] == [passes] * 2
-    assert len(trials) == 1
+    assert [default_quantization_group(Device(pocl, tmp_path)) > 0 for _ in range(2)] == [bool(passes)] * 2
+    assert len(trials) == runs
 
 
 def test_the_probe_passes_where_the_processor_has_avx2(tmp_path, pocl):
@@ -204,6 +210,27 @@ def test_threads_are_pinned_only_on_a_whole_machine(monkeypatch, allowed, variab
     monkeypatch.setattr(environment, "_has_user_cache", lambda application: True)
     environment.prepare_environment()
     assert os.environ.get("POCL_AFFINITY") == affinity
+
+
+def resident_kilobytes(path):
+    after_name = Path("/proc/self/smaps").read_text().partition(str(path))[2]
+    return int(after_name.partition("Rss:")[2].split()[0])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux drops pages")
+def test_only_pages_that_a_file_can_give_back_are_dropped(tmp_path):
+    path = tmp_path / "weights"
+    path.write_bytes(b"\1" * (1 << 20))
+    mapped = np.memmap(path, mode="r")
+    assert mapped.all() and resident_kilobytes(path) == 1024
+    drop_file_pages([mapped])
+    assert resident_kilobytes(path) == 0 and mapped.all()
+
+    changed = np.memmap(path, mode="c")
+    changed[:] = 2
+    for array in (changed, np.full(1 << 20, 2, np.uint8)):
+        drop_file_pages([mapped, array])
+        assert (array == 2).all()
 
 
 def test_a_build_error_carries_the_log(info):

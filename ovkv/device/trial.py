@@ -12,11 +12,15 @@ from collections.abc import Sequence
 import pyopencl as cl
 
 _TIMEOUT_SECONDS = 120
-_PASSED = "trial passed"
+_STARTED, _PASSED = "trial started", "trial passed"
+_STOPPED_FROM_OUTSIDE = (-2, -9, -15)  # SIGINT, SIGKILL, SIGTERM
 
 
-def passes_trial(handle: cl.Device, source: str, options: Sequence[str] = ()) -> bool:
-    """Whether `kernel void trial(global int *passed)` builds, runs as one work-item and sets `*passed` to 1."""
+def passes_trial(handle: cl.Device, source: str, options: Sequence[str] = ()) -> bool | None:
+    """Whether `kernel void trial(global int *passed)` builds, runs as one work-item and sets `*passed` to 1.
+
+    None if the child never got to try, or was stopped from outside.
+    """
     job = {"identity": _identity(handle), "source": source, "options": list(options), "path": sys.path}
     try:
         child = subprocess.run(
@@ -29,7 +33,9 @@ def passes_trial(handle: cl.Device, source: str, options: Sequence[str] = ()) ->
             timeout=_TIMEOUT_SECONDS,
         )
     except (OSError, subprocess.TimeoutExpired):
-        return False
+        return None
+    if _STARTED not in child.stdout or child.returncode in _STOPPED_FROM_OUTSIDE:
+        return None
     return child.returncode == 0 and _PASSED in child.stdout
 
 
@@ -60,6 +66,7 @@ def _run_trial(identity: list[str], source: str, options: list[str]) -> None:
     queue = cl.CommandQueue(context)
     passed = bytearray(4)
     buffer = cl.Buffer(context, cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR, hostbuf=passed)
+    print(_STARTED, flush=True)
     cl.Kernel(cl.Program(context, source).build(options), "trial")(queue, (1,), (1,), buffer)
     cl.enqueue_copy(queue, passed, buffer)
     if int.from_bytes(passed, sys.byteorder) == 1:

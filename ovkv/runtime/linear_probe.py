@@ -34,7 +34,9 @@ def has_native_pairs(device: Device) -> bool:
 def _probe(device: Device) -> bool:
     source = assemble_source(["linear_pairs"], {"NATIVE_PAIRS": 1}, _TRIAL)
     answer = device.cache.read("probes", source)
-    if answer is None:
-        answer = b"yes" if passes_trial(device.info.handle, source, BUILD_OPTIONS) else b"no"
-        device.cache.write("probes", source, answer)
-    return answer == b"yes"
+    if answer is not None:
+        return answer == b"yes"
+    passed = passes_trial(device.info.handle, source, BUILD_OPTIONS)
+    if passed is not None:
+        device.cache.write("probes", source, b"yes" if passed else b"no")
+    return bool(passed)

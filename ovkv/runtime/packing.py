@@ -9,6 +9,7 @@ import pyopencl as cl
 
 from ovkv.device.arena import HostArena
 from ovkv.device.device import Device
+from ovkv.device.file_pages import drop_file_pages
 from ovkv.errors import DeviceError
 from ovkv.graph.weight import Weight
 from ovkv.runtime.packing_layout import PANEL_COLUMNS, STRIP_COLUMNS, Layout, ceil_div, write_panels
@@ -56,6 +57,7 @@ class WeightStore:
         key = (gated, tuple(weakref.ref(part) for part in parts))
         if key not in self._matrices:
             self._matrices[key] = self._pack(parts, gated)
+            drop_file_pages(part.data for part in parts)
         return self._matrices[key]
 
     def _pack(self, parts: Sequence[Weight], gated: bool) -> PackedMatrix:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -54,7 +55,7 @@ class Layout:
     def group_size(self) -> int:
         return self.inputs // self.groups
 
-    @property
+    @cached_property
     def padded_group_size(self) -> int:
         """Whole vectors; and for a long group, a size with a divisor that makes a good block."""
         return round_up(self.group_size, 8 if self.group_size < 64 else 32)
@@ -77,7 +78,7 @@ class Layout:
             return 0
         return round_up(self.groups * PANEL_COLUMNS * (self.scale_type.itemsize + 1), CACHE_LINE_BYTES)
 
-    @property
+    @cached_property
     def panel_bytes(self) -> int:
         return self.header_bytes + self.padded_inputs * PANEL_COLUMNS * self.code_bits // 8
 
