@@ -8,11 +8,15 @@ import numpy as np
 
 from ovkv.errors import UnsupportedModelError
 from ovkv.graph import dims
-from ovkv.graph.dims import Dim, Expr, Shape, is_static, volume
+from ovkv.graph.dims import Dim, Expr, Shape, volume
 from ovkv.graph.functions import FUNCTIONS
-from ovkv.graph.ir import BOOL, I64, POSITIONAL_INPUTS, Guard, Node, Stored
+from ovkv.graph.ir import BOOL, F32, I32, I64, POSITIONAL_INPUTS, Guard, Node, Stored
 
-_DEVICE_OPS = frozenset({"read", "matmul", "attention", "norm", "embedding", "linear", "append", "paged_attention"})
+_DEVICE_OPS = frozenset(
+    {"read", "matmul", "recurrent", "norm", "embedding", "linear"}
+    | {"attention", "dense_attention", "append", "paged_attention"}
+)
+_LONGEST_SIZE = 60  # characters; sizes made of sizes would otherwise double in length with every layer
 _SHARED_CONSTANT_BYTES = 1024
 
 
@@ -20,10 +24,16 @@ def _is_symbolic(value: object) -> bool:
     return isinstance(value, Expr) or (isinstance(value, tuple) and any(isinstance(item, Expr) for item in value))
 
 
+def _complexity(dim: Dim) -> tuple[bool, bool, int]:
+    return isinstance(dim, Expr), not dims.is_step_size(dim), len(str(dim))
+
+
 class Builder:
     def __init__(self) -> None:
         self.origin = ""  # the model's node that is being translated
         self.guards: dict[Guard, None] = {}
+        self.selections: dict[Dim, Node] = {}  # see lowering/selection.py
+        self._broadcast_sizes: dict[Dim, frozenset[Dim]] = {}
         self._nodes: dict[object, Node] = {}
         self._constants: dict[object, Stored] = {}
 
@@ -39,19 +49,20 @@ class Builder:
 
     def same(self, a: Dim, b: Dim) -> Dim:
         self.require(dims.equal(a, b), "sizes {} and {} must be equal", a, b)
-        return a if isinstance(b, Expr) else b
+        return min(a, b, key=_complexity)
 
     def node(
         self, op: str, inputs: Sequence[Node], dtype: np.dtype, shape: Sequence[Dim], /, **attributes: Any
     ) -> Node:
         inputs, shape = tuple(inputs), tuple(shape)
         if op == "transpose":
-            moved = [axis for axis in attributes["order"] if inputs[0].shape[axis] != 1]
-            if moved == sorted(moved) and inputs[0].op != "transpose":
-                op, attributes = "reshape", {}
-        if op in ("reshape", "transpose") and inputs[0].op == op:
-            if op == "transpose":
+            if inputs[0].op == op:
                 attributes["order"] = tuple(inputs[0]["order"][axis] for axis in attributes["order"])
+                inputs = inputs[0].inputs
+            moved = [axis for axis in attributes["order"] if inputs[0].shape[axis] != 1]
+            if moved == sorted(moved):
+                op, attributes = "reshape", {}
+        if op == "reshape" and inputs[0].op == op:
             inputs = inputs[0].inputs
         if self._does_nothing(op, inputs, dtype, shape, attributes):
             return inputs[0]
@@ -64,8 +75,6 @@ class Builder:
     def _does_nothing(op: str, inputs: Sequence[Node], dtype: np.dtype, shape: Shape, attributes: Any) -> bool:
         if len(inputs) != 1 or inputs[0].shape != shape:
             return False
-        if op == "transpose":
-            return attributes["order"] == tuple(range(len(shape)))
         if op == "slice":
             return all(step == 1 for step in attributes["steps"])
         if op == "map":
@@ -114,15 +123,33 @@ class Builder:
             return a
         if a == 1:
             return b
+        a, b = sorted((a, b), key=_complexity)
+        parts = [self._broadcast_sizes.get(dim, frozenset({dim})) for dim in (a, b)]
+        if parts[0] <= parts[1]:
+            return b
+        outranks = dims.is_step_size(a) and not dims.is_step_size(b)
+        if not isinstance(a, Expr) or outranks or len(str(b)) > _LONGEST_SIZE:
+            self.stretches(b, a)
+            return a
         self.require(dims.equal(a, b) + dims.equal(a, 1) + dims.equal(b, 1), "sizes {} and {} do not broadcast", a, b)
-        if not is_static((a,)) and not is_static((b,)):
-            return dims.symbol(f"({b} if {a} == 1 else {a})", int(dims.at_least(a, 1) and dims.at_least(b, 1)))
-        return a if isinstance(b, Expr) else b
+        result = dims.symbol(f"({b} if {a} == 1 else {a})", int(dims.at_least(a, 1) and dims.at_least(b, 1)))
+        self._broadcast_sizes[result] = parts[0] | parts[1]
+        return result
 
-    def map(self, function: str, *operands: Node) -> Node:
-        dtype = BOOL if FUNCTIONS[function].boolean else operands[-1].dtype
-        shape = self.broadcast_shape(*[operand.shape for operand in operands])
-        return self.node("map", operands, dtype, shape, function=function)
+    def stretches(self, dim: Dim, target: Dim) -> None:
+        """Requires that an axis broadcasts to the target's."""
+        if dim != target and dim != 1:
+            holds = dims.equal(dim, target) + dims.equal(dim, 1)
+            self.require(holds, "size {} does not broadcast to {}", dim, target)
+
+    def map(self, function: str, *operands: Node | float) -> Node:
+        """A number takes the type of the last node."""
+        entry, kind = FUNCTIONS[function], next(x.dtype for x in reversed(operands) if isinstance(x, Node))
+        nodes = [x if isinstance(x, Node) else self.constant(x, kind) for x in operands]
+        if kind != F32 and entry.whole is None:
+            return self.convert(self.map(function, *[self.convert(node, F32) for node in nodes]), kind)
+        shape = self.broadcast_shape(*[node.shape for node in nodes])
+        return self.node("map", nodes, BOOL if entry.boolean else kind, shape, function=function)
 
     def convert(self, data: Node, dtype: np.dtype) -> Node:
         if dtype == BOOL and data.dtype != BOOL:
@@ -140,14 +167,32 @@ class Builder:
     def transpose(self, data: Node, order: Sequence[int]) -> Node:
         return self.node("transpose", [data], data.dtype, [data.shape[axis] for axis in order], order=tuple(order))
 
+    def move_axis(self, data: Node, axis: int, place: int) -> Node:
+        order = [other for other in range(data.rank) if other != axis]
+        order.insert(place, axis)
+        return self.transpose(data, order)
+
     def swap_last_axes(self, data: Node) -> Node:
         return self.transpose(data, [*range(data.rank - 2), data.rank - 1, data.rank - 2])
 
     def slice(self, data: Node, ranges: dict[int, tuple[Dim, Dim, int]]) -> Node:
         """`ranges` maps an axis to (start, count, step), all within the axis."""
         full = [ranges.get(axis, (0, dim, 1)) for axis, dim in enumerate(data.shape)]
-        starts, counts, steps = zip(*full, strict=True)
+        starts, counts, steps = zip(*full, strict=True) if full else ((), (), ())
         return self.node("slice", [data], data.dtype, counts, starts=starts, steps=steps)
+
+    def windows(self, data: Node, axis: int, size: int, step: int, dilation: int) -> Node:
+        length, reach = data.shape[axis], (size - 1) * dilation + 1
+        self.require(dims.less(reach - 1, length), "an axis of {} is shorter than a window of {}", length, reach)
+        count = dims.floor_divide(length - reach, step) + 1
+        shape = (*data.shape[:axis], count, *data.shape[axis + 1 :], size)
+        return self.node("windows", [data], data.dtype, shape, axis=axis, step=step, dilation=dilation)
+
+    def pad(self, data: Node, axis: int, before: Dim, after: Dim, value: Node) -> Node:
+        def margin(size: Dim) -> list[Node]:
+            return [self.broadcast(value, (*data.shape[:axis], size, *data.shape[axis + 1 :]))] * (size != 0)
+
+        return self.concat([*margin(before), data, *margin(after)], axis)
 
     def concat(self, parts: Sequence[Node], axis: int) -> Node:
         shape = list(parts[0].shape)
@@ -162,6 +207,18 @@ class Builder:
             self.same(a, b)
         shape = (*data.shape[:axis], *indices.shape[batch_dims:], *data.shape[axis + 1 :])
         return self.node("gather", [data, indices], data.dtype, shape, axis=axis, batch_dims=batch_dims)
+
+    def scatter(self, function: str, data: Node, indices: Node, updates: Node, axis: int) -> Node:
+        shape = [self.same(a, b) for a, b in zip(indices.shape, updates.shape, strict=True)]
+        for other in range(data.rank):
+            if other != axis:
+                self.same(shape[other], data.shape[other])
+        inputs = [data, self.convert(indices, I64), updates]
+        return self.node("scatter", inputs, data.dtype, data.shape, function=function, axis=axis)
+
+    def top_indices(self, function: str, data: Node, axis: int, count: Dim) -> Node:
+        shape = (*data.shape[:axis], count, *data.shape[axis + 1 :])
+        return self.node("top_indices", [data], I32, shape, function=function, axis=axis)
 
     def check_indices(self, indices: Node, limit: Dim) -> Node:
         if indices.op == "check_indices" and indices["limit"] == limit:
@@ -179,7 +236,13 @@ class Builder:
     def range(self, start: Dim, count: Dim, step: Dim = 1) -> Node:
         return self.node("range", (), I64, (count,), start=start, step=step)
 
+    def coordinates(self, shape: Shape, axis: int) -> Node:
+        """Each element's index along one axis, ready to be broadcast."""
+        return self.reshape(self.range(0, shape[axis]), [shape[axis]] + [1] * (len(shape) - axis - 1))
+
     def matmul(self, a: Node, b: Node) -> Node:
+        if a.dtype not in (F32, I64):
+            return self.convert(self.matmul(self.convert(a, I64), self.convert(b, I64)), a.dtype)
         if self.same(a.shape[-1], b.shape[-2]) == 1:
             return self.map("multiply", a, b)  # an outer product, as in RoPE's angles
         shape = (*self.broadcast_shape(a.shape[:-2], b.shape[:-2]), a.shape[-2], b.shape[-1])

@@ -85,6 +85,7 @@ def symbol(source: str, least: int | None = 0) -> Expr:
 BATCH = symbol("batch", 1)
 TOKENS = symbol("tokens", 1)
 PAST = symbol("past")
+ENCODED = symbol("encoded", 1)  # the length of an encoder's output
 SELECTED = symbol("selected")  # rows whose logits are wanted
 
 
@@ -96,6 +97,12 @@ def evaluate_shape(shape: Iterable[Dim], sizes: Sizes) -> tuple[int, ...]:
     return tuple([evaluate(dim, sizes) for dim in shape])
 
 
+def names_in(values: Iterable[object]) -> frozenset[str]:
+    """The named sizes that any of these values depends on; a value may be a tuple of Dims."""
+    flat = (item for value in values for item in (value if isinstance(value, tuple) else (value,)))
+    return frozenset(name for dim in flat if isinstance(dim, Expr) for name in dim.code.co_names).difference(_FUNCTIONS)
+
+
 def is_static(shape: Iterable[Dim]) -> bool:
     return not any(isinstance(dim, Expr) for dim in shape)
 
@@ -103,6 +110,11 @@ def is_static(shape: Iterable[Dim]) -> bool:
 def static(dim: Dim) -> int:
     assert not isinstance(dim, Expr), dim
     return dim
+
+
+def is_step_size(dim: Dim) -> bool:
+    """Whether it is a polynomial of a step's batch, tokens and past alone."""
+    return all(atom.source in ("batch", "tokens", "past") for atoms, _ in _terms(dim) for atom in atoms)
 
 
 def volume(shape: Iterable[Dim]) -> Dim:
@@ -168,6 +180,7 @@ def equal(a: Dim, b: Dim) -> Dim:
 
 
 def select(condition: Dim, chosen: Dim, otherwise: Dim) -> Dim:
+    """`condition` is 1 or 0."""
     return condition * chosen + (1 - condition) * otherwise
 
 

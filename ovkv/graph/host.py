@@ -29,6 +29,8 @@ def _gather(node: Node, sizes: Sizes, data: np.ndarray, indices: np.ndarray) -> 
     length, batch = data.shape[axis], prod(data.shape[:batch_dims])
     if not length or not prod(shape):
         return np.zeros(shape, data.dtype)
+    if not batch_dims and -length <= indices.min() and indices.max() < length:
+        return data.take(indices.astype(np.int64, copy=False), axis)
     data = data.reshape(batch, prod(data.shape[batch_dims:axis]), length, -1)
     indices = indices.astype(np.int64, copy=False).reshape(batch, 1, -1, 1)
     inside = (indices >= -length) & (indices < length)
@@ -54,7 +56,7 @@ def _reduce(node: Node, sizes: Sizes, data: np.ndarray) -> np.ndarray:
     function = node["function"]
     fold = FUNCTIONS[REDUCTIONS[function]].host
     total = fold.reduce(data, node["axes"], keepdims=True, initial=identity(function, node.dtype))  # type: ignore[attr-defined]
-    return total / prod(data.shape[axis] for axis in node["axes"]) if function == "mean" else total
+    return total / max(prod(data.shape[axis] for axis in node["axes"]), 1) if function == "mean" else total
 
 
 def _cumsum(node: Node, sizes: Sizes, data: np.ndarray) -> np.ndarray:
@@ -65,9 +67,28 @@ def _cumsum(node: Node, sizes: Sizes, data: np.ndarray) -> np.ndarray:
 
 
 def _scatter(node: Node, sizes: Sizes, data: np.ndarray, indices: np.ndarray, updates: np.ndarray) -> np.ndarray:
-    result = data.copy()
-    result[tuple(np.moveaxis(indices.astype(np.int64), -1, 0))] = updates
+    """An index out of range is skipped."""
+    result, axis, indices = data.copy(), node["axis"], indices.astype(np.int64, copy=False)
+    inside = (indices >= -data.shape[axis]) & (indices < data.shape[axis])
+    places = list(np.nonzero(inside))
+    places[axis] = indices[inside]
+    if node["function"] == "replace":
+        result[tuple(places)] = updates[inside]
+    else:
+        FUNCTIONS[REDUCTIONS[node["function"]]].host.at(result, tuple(places), updates[inside])  # type: ignore[attr-defined]
     return result
+
+
+def _top_indices(node: Node, sizes: Sizes, data: np.ndarray) -> np.ndarray:
+    keys = data if node["function"] == "min" else -data if data.dtype.kind == "f" else ~data
+    count = evaluate(node.shape[node["axis"]], sizes)
+    return np.argsort(keys, node["axis"], stable=True).take(range(count), node["axis"])
+
+
+def _windows(node: Node, sizes: Sizes, data: np.ndarray) -> np.ndarray:
+    shape, axis = evaluate_shape(node.shape, sizes), node["axis"]
+    places = np.arange(shape[axis])[:, None] * node["step"] + np.arange(shape[-1]) * node["dilation"]
+    return np.moveaxis(data.take(places, axis), axis + 1, -1)
 
 
 def _range(node: Node, sizes: Sizes) -> np.ndarray:
@@ -88,6 +109,8 @@ EVALUATORS: dict[str, Evaluator] = {
     "reduce": _reduce,
     "cumsum": _cumsum,
     "scatter": _scatter,
+    "top_indices": _top_indices,
+    "windows": _windows,
     "range": _range,
 }
 # These only move elements, so they work on arrays of any type.

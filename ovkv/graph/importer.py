@@ -9,9 +9,10 @@ import openvino as ov
 from ovkv.errors import UnsupportedModelError
 from ovkv.graph import ir
 from ovkv.graph.builder import Builder
-from ovkv.graph.dims import BATCH, PAST, TOKENS, Dim, Shape, symbol
+from ovkv.graph.dims import BATCH, ENCODED, PAST, TOKENS, Dim, Shape, symbol
 from ovkv.graph.ir import F32, Graph, Node, Port, Stored, Variable
 from ovkv.graph.lowering import LOWERINGS, Operation
+from ovkv.graph.lowering.selection import refuse_escaping_selections
 
 _STRUCTURAL = frozenset({"Parameter", "Constant", "Result", "ReadValue", "Assign"})
 _COMPUTE_TYPES = {
@@ -21,14 +22,16 @@ _COMPUTE_TYPES = {
     "u4": np.dtype(np.uint8),
     "boolean": ir.BOOL,
 }
-# What may stand between a cache and its attention: the ops that repeat key heads.
-_HEAD_REPEATS = frozenset({"Unsqueeze", "Broadcast", "Reshape", "Multiply", "Tile", "Convert"})
+# What may stand between a cache and its attention: the ops that repeat, scale or transpose key heads.
+_HEAD_REPEATS = frozenset({"Unsqueeze", "Broadcast", "Reshape", "Multiply", "Tile", "Convert", "Transpose"})
+_TOKEN_INPUTS = (ir.INPUT_IDS, ir.INPUTS_EMBEDS, ir.POSITION_IDS, ir.TOKEN_TYPE_IDS)
 
 
 def port_name(port: Any, index: int) -> str:
     """The decoder contract's name where the port has one; exporters add others beside it."""
     names = port.get_names()
     contract = {ir.INPUT_IDS, ir.INPUTS_EMBEDS, ir.ATTENTION_MASK, ir.POSITION_IDS, ir.BEAM_IDX, ir.LOGITS}
+    contract |= {ir.TOKEN_TYPE_IDS, ir.ENCODER_STATES, ir.ENCODER_MASK}
     return min(names & contract or names or {f"#{index}"})
 
 
@@ -40,17 +43,17 @@ def _consumers(operation: Any) -> list[Any]:
     return [target.get_node() for target in operation.output(0).get_target_inputs()]
 
 
-def _is_cache(operation: Any, reached_concat: bool = False, depth: int = 0) -> bool:
+def _is_cache(operation: Any, readers: set[str], reached_concat: bool = False, depth: int = 0) -> bool:
     """Whether a ReadValue grows by a Concat that attention reads. Its length is then the model's `past`."""
     for consumer in _consumers(operation) if depth < 8 else []:
         kind = consumer.get_type_name()
-        if kind == "ScaledDotProductAttention" and reached_concat:
+        if kind in readers and reached_concat:
             return True
         if kind == "Concat" and not reached_concat:
             onward = consumer.get_attributes()["axis"] in (2, -2)
         else:
             onward = kind in _HEAD_REPEATS if reached_concat else kind in ("Gather", "Convert")
-        if onward and _is_cache(consumer, reached_concat or kind == "Concat", depth + 1):
+        if onward and _is_cache(consumer, readers, reached_concat or kind == "Concat", depth + 1):
             return True
     return False
 
@@ -64,12 +67,15 @@ class _Importer:
         self._reads: dict[str, Variable] = {}
         self._assigned: dict[str, Node] = {}
         self._symbols = (symbol(f"size{index}") for index in count())
+        self._state_sizes: dict[Dim, Dim] = {}
+        has_softmax = any(operation.get_type_name() == "Softmax" for operation in self._operations)
+        readers = {"ScaledDotProductAttention", "MatMul"} if has_softmax else {"ScaledDotProductAttention"}
         self._caches = {
             operation.get_instance_id()
             for operation in self._operations
             if operation.get_type_name() == "ReadValue"
             and operation.get_output_partial_shape(0).rank.same_scheme(ov.Dimension(4))
-            and _is_cache(operation)
+            and _is_cache(operation, readers)
         }
 
     def graph(self) -> Graph:
@@ -88,7 +94,9 @@ class _Importer:
             for name, variable in self._reads.items()
         )
         batch, tokens = self._token_shape(inputs) or (1, 1)
-        return Graph(inputs, outputs, variables, batch=batch, tokens=tokens)
+        graph = Graph(inputs, outputs, variables, batch=batch, tokens=tokens)
+        refuse_escaping_selections(graph, self._build)
+        return graph
 
     def _refuse_missing_operations(self) -> None:
         missing: dict[str, str] = {}
@@ -107,11 +115,7 @@ class _Importer:
 
     def _inputs(self) -> tuple[Port, ...]:
         named = [(port_name(port, index), port) for index, port in enumerate(self._model.inputs)]
-        has_tokens = any(name in (ir.INPUT_IDS, ir.INPUTS_EMBEDS) for name, _ in named)
-        known: dict[str, Shape] = {}
-        if has_tokens:
-            known = dict.fromkeys((ir.INPUT_IDS, ir.INPUTS_EMBEDS, ir.POSITION_IDS), (BATCH, TOKENS))
-            known |= {ir.BEAM_IDX: (BATCH,), ir.ATTENTION_MASK: (BATCH, PAST + TOKENS) if self._caches else (BATCH,)}
+        known = self._contract_shapes({name for name, _ in named})
         ports = []
         for name, port in named:
             self._build.origin = name
@@ -125,6 +129,16 @@ class _Importer:
             self._values[port.get_node().get_instance_id()] = [node]
             ports.append(Port(name, self._public_type(port), node))
         return tuple(ports)
+
+    def _contract_shapes(self, names: set[str]) -> dict[str, Shape]:
+        """The leading axes of a language model's inputs."""
+        if names.isdisjoint((ir.INPUT_IDS, ir.INPUTS_EMBEDS)):
+            return {}
+        known: dict[str, Shape] = dict.fromkeys(_TOKEN_INPUTS, (BATCH, TOKENS))
+        known |= {ir.BEAM_IDX: (BATCH,), ir.ENCODER_STATES: (BATCH,), ir.ENCODER_MASK: (BATCH, ENCODED)}
+        is_encoder = not self._model.get_variables() and names <= {*_TOKEN_INPUTS, ir.ATTENTION_MASK}
+        mask = (BATCH, PAST + TOKENS) if self._caches else (BATCH, TOKENS) if is_encoder else (BATCH,)
+        return known | {ir.ATTENTION_MASK: mask}
 
     def _shape(self, partial: ov.PartialShape, known: dict[int, Dim]) -> Shape:
         if partial.rank.is_dynamic:
@@ -170,12 +184,23 @@ class _Importer:
         result = LOWERINGS[kind](
             Operation(self._build, kind, int(version) if version.isdigit() else 0, inputs, attributes, dtype)
         )
-        return result if isinstance(result, list) else [result]
+        results = result if isinstance(result, list) else [result]
+        for index in range(len(results), operation.get_output_size()):
+            if operation.output(index).get_target_inputs():
+                raise self._build.refuse(f"output {index} of {kind}")
+        return results
 
     def _read(self, operation: Any, initial: list[Node], dtype: np.dtype) -> Node:
         name = operation.get_variable_id()
         is_cache = operation.get_instance_id() in self._caches
         known: dict[int, Dim] = {0: symbol("rows", 1), 2: PAST} if is_cache else {}
+        assignments = [user for user in _consumers(operation) if user.get_type_name() == "Assign"]
+        if initial and any(assignment.get_variable_id() == name for assignment in assignments):
+            # A write-once value may be older than this step's inputs. It has their batch, but lengths of its own.
+            known = {
+                axis: dim if dim == BATCH else self._state_sizes.setdefault(dim, next(self._symbols))
+                for axis, dim in enumerate(initial[0].shape)
+            }
         shape = self._shape(operation.get_output_partial_shape(0), known)
         node = self._build.node("read", initial, dtype, shape, variable=name)
         self._reads[name] = Variable(name, self._public_type(operation.output(0)), shape, node, None)

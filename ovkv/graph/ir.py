@@ -10,18 +10,24 @@ reshape          data
 broadcast        data
 transpose        data                       order
 slice            data                       starts, steps
+windows          data                       axis, step, dilation (a new last axis walks each window)
 concat           parts                      axis
 gather           data, indices              axis, batch_dims
 check_indices    indices                    limit
 reduce           data                       function, axes (kept, with size 1)
 range                                       start, step
 cumsum           data                       axis, exclusive, reverse
-scatter          data, indices, updates
+top_indices      data                       function (max or min), axis
+scatter          data, indices, updates     function, axis (indices and updates have one shape)
 matmul           a, b
+recurrent        projected, initial, lengths, weights, bias     spec
 attention        q, k, v, mask if any       scale, causal
+
+Rewrites make these:
 norm             data                       spec
 embedding        ids                        weight
 linear           data, residual if any      spec
+dense_attention  q, k, v, bias if any       scale, reach (query i sees the keys before i + reach; None is all)
 append           key operand, values        key, value (variables), key_layout, value_layout
 paged_attention  append, query operand, bias if any     layout, scale, visibility
 """
@@ -48,6 +54,9 @@ ATTENTION_MASK = "attention_mask"
 POSITION_IDS = "position_ids"
 BEAM_IDX = "beam_idx"
 LOGITS = "logits"
+TOKEN_TYPE_IDS = "token_type_ids"
+ENCODER_STATES = "encoder_hidden_states"
+ENCODER_MASK = "encoder_attention_mask"
 POSITIONAL_INPUTS = frozenset({ATTENTION_MASK, POSITION_IDS})
 SELECTED_ROWS = "<selected rows>"  # an input that the runtime feeds
 

@@ -46,3 +46,15 @@ class Visibility:
     kind: Literal["causal", "all", "bias"]
     window: int | None = None  # the last so many positions, the query's own included
     padding: bool = False  # whether keys that attention_mask hides are left out
+
+
+CELLS = ("rnn", "gru", "gru_linear_before_reset", "lstm")  # as in opencl/recurrent.cl
+GATE_ACTIVATIONS = ("sigmoid", "tanh", "relu")
+
+
+@dataclass(frozen=True)
+class RecurrentSpec:
+    cell: str
+    activations: tuple[str, ...]
+    clip: float  # of what each activation is given; infinite for none
+    reverse: bool

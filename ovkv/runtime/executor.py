@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import accumulate
 from time import perf_counter
 
 import numpy as np
@@ -46,11 +47,10 @@ class Executor:
             with suppress(cl.Error):
                 self._device.queue.finish()
             self._transfers.clear()
-        row = 0
-        for member in members:
-            if tables is not None:
-                member.step.passes.append((tables, slice(row, row + member.rows)))
-            row += member.rows
+        if tables is not None:
+            tables.keep_only_rows()
+            for member, end in zip(members, accumulate(member.rows for member in members), strict=True):
+                member.step.passes.append((tables, slice(end - member.rows, end)))
 
     def _run(self, members: Sequence[Member]) -> DeviceTables | None:
         tables = self._upload_tables(members) if self._buffers.formats else None
@@ -58,8 +58,8 @@ class Executor:
         sizes = members[0].step.sizes
         if self._plan.packable:
             sizes = {"batch": 1, "tokens": sum(member.rows for member in members), "selected": len(selected)}
-        program = self._plan.program(sizes)
-        self._upload_feeds(members, selected, program.frame)
+        program = self._plan.program(sizes, members[0].step.dense.values)
+        self._upload_feeds(members, selected, program)
         binding = self._bind(members[0], tables)
         self._enqueue(program, binding, members)
         self._assign(members[0], binding, program.frame)
@@ -84,8 +84,11 @@ class Executor:
             self._buffers.copy(*np.concatenate(copies, 1))
         return tables
 
-    def _upload_feeds(self, members: Sequence[Member], selected: np.ndarray, frame: Frame) -> None:
+    def _upload_feeds(self, members: Sequence[Member], selected: np.ndarray, program: Program) -> None:
+        frame = program.frame
         for index, node in enumerate(self._plan.feeds):
+            if node in program.skipped:
+                continue
             if self._plan.packable:
                 values = np.concatenate(
                     [_chunk_of(member, member.step.feeds[index], node.shape[0] == 1) for member in members]

@@ -24,11 +24,19 @@ def primitive_name(node: Node) -> str:
         seen = node["visibility"]
         mask = seen.kind + f", window {seen.window}" * bool(seen.window)
         return "RoPE + " * (node["layout"].partners is not None) + f"paged attention({mask})"
-    return node.attributes.get("function", node.op)
+    if node.op == "dense_attention":
+        return f"attention({'causal' if node['reach'] is not None else 'bias' if len(node.inputs) > 3 else 'all'})"
+    if node.op == "recurrent":
+        return node["spec"].cell
+    if node.op == "map":
+        return node["function"]
+    return node.op + (f"({node['function']})" if "function" in node.attributes else "")
 
 
 def explain(engine: Engine) -> str:
-    primitives = Counter(map(primitive_name, engine.plan.primitives))
+    primitives = Counter(
+        " + ".join(map(primitive_name, group.functions or [node])) for node, group in engine.plan.groups.items()
+    )
     variables = Counter(
         f"paged {variable.role}, {engine.formats[variable.name].precision}"
         if variable.paged

@@ -1,20 +1,22 @@
 """A graph made ready for one device: weights uploaded, programs built, the order of launches fixed."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Collection, Mapping
 from math import prod
 from typing import NamedTuple
 
 import pyopencl as cl
 
 from ovkv.device.device import Device
-from ovkv.graph.dims import Sizes, evaluate_shape
+from ovkv.graph.dims import Sizes, evaluate_shape, names_in
+from ovkv.graph.fusion import Group, group_nodes
 from ovkv.graph.host import HostProgram, compute
-from ovkv.graph.ir import SELECTED_ROWS, Graph, Node
+from ovkv.graph.ir import SELECTED_ROWS, Graph, Node, ordered
 from ovkv.graph.packable import packing_obstacle
 from ovkv.runtime.packing import WeightStore
-from ovkv.runtime.primitive import Command, Frame
-from ovkv.runtime.primitives import LinearPrimitive, create_primitive, refuse_host_only_ops
-from ovkv.runtime.scratch import Scratch, grown_buffer, storage_of
+from ovkv.runtime.primitive import Command, Frame, Primitive
+from ovkv.runtime.primitives import LinearPrimitive, OverState, create_primitive
+from ovkv.runtime.scratch import Scratch, grown_buffer
 from ovkv.state.encoding import PageFormat
 
 
@@ -23,6 +25,7 @@ class Program(NamedTuple):
 
     frame: Frame
     commands: list[tuple[Node, Command]]
+    skipped: frozenset[Node]  # what only the initializers of variables that are set would read or compute
 
 
 class Plan:
@@ -31,61 +34,117 @@ class Plan:
     def __init__(
         self, graph: Graph, device: Device, formats: Mapping[str, PageFormat], quantization_group: int
     ) -> None:
-        refuse_host_only_ops(graph.nodes)
         self.obstacle = packing_obstacle(graph)
         self.store = WeightStore(device)
         self._device = device
-        computed = [node for node in graph.nodes if node.on_device and node.op not in ("input", "reshape")]
-        kept = [node for node in graph.roots if node.op != "read" or node in {v.assigned for v in graph.variables}]
-        kept += [port.node for port in graph.outputs]
-        used = [source for node in computed for source in node.inputs] + kept
-        self._aliases = {node: storage_of(node) for node in used if storage_of(node) is not node}
-        entering = [node for node in dict.fromkeys(map(storage_of, used)) if not node.on_device or node.op == "input"]
+        self._in_place = _read_in_place(graph)
+        self._initializes = _initializers(graph)
+        self._initialized = frozenset[str]().union(*self._initializes.values())
+        kept = [port.node for port in graph.outputs] + [v.assigned for v in graph.variables if v.assigned]
+        groups = group_nodes(graph, kept, self.packable)
+        self.groups = {node: group for node, group in groups.items() if node not in self._in_place}
+        used = [source for group in self.groups.values() for source in group.operands] + kept
+        self._aliases = {node: self._storage(node) for node in used if self._storage(node) is not node}
+        entering = [node for node in dict.fromkeys(map(self._storage, used)) if node not in groups]
         self._constants = {node: device.upload(compute(node)) for node in entering if node.constant}
         varying = [node for node in entering if not node.constant]
         self.selected_rows = next((node for node in varying if SELECTED_ROWS in node.sources), None)
         self.feeds = [node for node in varying if node is not self.selected_rows]
         self.host = HostProgram(self.feeds)
-        self._scratch = Scratch(device, varying, computed, kept)
-        self._workspace: cl.Buffer | None = None
+        reads = {node: [*map(self._storage, group.operands)] for node, group in self.groups.items()}
+        self._scratch = Scratch(device, varying, reads, map(self._storage, kept))
         # Linears first: a lookup then finds a tied projection's weights already packed.
-        by_turn = sorted(computed, key=lambda node: node.op != "linear")
-        created = {node: create_primitive(node, self.store, formats, quantization_group) for node in by_turn}
-        self.primitives = {node: created[node] for node in computed}
-        self._sizes: Sizes | None = None
+        by_turn = sorted(self.groups, key=lambda node: node.op != "linear")
+        created = {
+            node: create_primitive(node, groups[node], self.store, formats, quantization_group) for node in by_turn
+        }
+        self._linears = {node: linear for node, linear in created.items() if isinstance(linear, LinearPrimitive)}
+        self.primitives = {node: self._over_state(created[node], group) for node, group in self.groups.items()}
+        self._size_names = {node: _size_names(node, group) for node, group in self.groups.items()}
+        self._commands: dict[Node, list[Command]] = {}
+        self._workspace: cl.Buffer | None = None
+        self._unset: frozenset[str] = frozenset()
         self._program: Program | None = None
 
     @property
     def packable(self) -> bool:
         return self.obstacle is None
 
-    def program(self, sizes: Sizes) -> Program:
-        """Decoding asks for the same sizes again and again, and gets the last program back."""
-        if self._program is None or sizes != self._sizes:
-            self._program = None  # its kernels' arguments are about to change
-            self._program, self._sizes = self._prepare(sizes), sizes
-        return self._program
+    def _storage(self, node: Node) -> Node:
+        """A reshape is its input's memory. So is a variable that is read in place, until it is set."""
+        while (node.op == "reshape" and node.on_device) or node in self._in_place:
+            node = node.inputs[0]
+        return node
 
-    def _prepare(self, sizes: Sizes) -> Program:
-        shapes = {shape: evaluate_shape(shape, sizes) for shape in {node.shape for node in self.primitives}}
-        active = {
-            node: primitive
-            for node, primitive in self.primitives.items()
-            if all(shapes[node.shape]) or node.op == "append"
-        }
-        workspaces = [
-            primitive.linear.workspace_bytes(prod(shapes[node.shape][:-1]))
-            for node, primitive in active.items()
-            if isinstance(primitive, LinearPrimitive)
-        ]
-        self._workspace = grown_buffer(self._device, self._workspace, max(workspaces, default=0))
-        buffers = self._scratch.buffers(sizes) | self._constants
-        buffers |= {alias: buffers[storage] for alias, storage in self._aliases.items()}
-        frame = Frame(sizes, buffers, self._workspace)
-        return Program(
-            frame, [(node, command) for node, primitive in active.items() for command in primitive.commands(frame)]
-        )
+    def _over_state(self, primitive: Primitive, group: Group) -> Primitive:
+        variables = {}
+        for operand in group.operands:
+            read = operand.inputs[0] if operand.op == "reshape" else operand
+            if read in self._in_place:
+                variables[operand] = read["variable"]
+        return OverState(primitive, variables, self._device) if variables else primitive
+
+    def program(self, sizes: Sizes, set_variables: Collection[str]) -> Program:
+        """Only the primitives that depend on a size which differs from the last pass's are prepared again."""
+        unset = self._initialized.difference(set_variables)
+        last = self._program
+        if last is None or sizes != last.frame.sizes or unset != self._unset:
+            self._program = None  # its kernels' arguments are about to change
+            last = self._program = self._prepare(sizes, unset, last if unset == self._unset else None)
+            self._unset = unset
+        return last
+
+    def _prepare(self, sizes: Sizes, unset: frozenset[str], last: Program | None) -> Program:
+        if last is None:
+            changed, stale = None, list(self.primitives)
+            skipped = frozenset(node for node, variables in self._initializes.items() if unset.isdisjoint(variables))
+        else:
+            changed, skipped = frozenset(name for name, _ in sizes.items() ^ last.frame.sizes.items()), last.skipped
+            stale = [node for node, names in self._size_names.items() if not changed.isdisjoint(names)]
+        shapes = {shape: evaluate_shape(shape, sizes) for shape in {node.shape for node in stale}}
+        rows = {node: prod(shapes[node.shape][:-1]) for node in stale if node in self._linears}
+        need = max((self._linears[node].linear.workspace_bytes(count) for node, count in rows.items()), default=0)
+        workspace = self._workspace = grown_buffer(self._device, self._workspace, need)
+        if self._scratch.grow(sizes, changed) or last is None or workspace is not last.frame.workspace:
+            buffers = self._scratch.buffers() | self._constants
+            buffers |= {alias: buffers[storage] for alias, storage in self._aliases.items()}
+            frame, stale = Frame(sizes, buffers, workspace), list(self.primitives)
+        else:
+            frame = Frame(sizes, last.frame.buffers, workspace)
+        for node in stale:
+            has_elements = node.op == "append" or all(shapes.get(node.shape) or frame.shape(node))
+            active = has_elements and node not in skipped
+            self._commands[node] = list(self.primitives[node].commands(frame)) if active else []
+        return Program(frame, [(node, one) for node, commands in self._commands.items() for one in commands], skipped)
 
     def release_scratch(self) -> None:
         self._program = self._workspace = None
+        self._commands = {}
         self._scratch.release()
+
+
+def _read_in_place(graph: Graph) -> set[Node]:
+    """The write-once variables that only primitives read; no pass copies those."""
+    exposed = [port.node for port in graph.outputs]
+    exposed += [v.assigned for v in graph.variables if v.assigned and v.assigned is not v.read]
+    exposed += [initial for v in graph.variables if v.read for initial in v.read.inputs]
+    copied = {node.inputs[0] if node.op == "reshape" else node for node in exposed}
+    return {v.read for v in graph.variables if v.read and v.read is v.assigned and v.read.inputs} - copied
+
+
+def _initializers(graph: Graph) -> dict[Node, set[str]]:
+    """The nodes that only initializers need, each with the variables that it is for."""
+    changing = [v.assigned for v in graph.variables if v.assigned and v.assigned is not v.read]
+    always = set(ordered([port.node for port in graph.outputs] + changing, lambda node: node.op == "read"))
+    variables = defaultdict(set)
+    for variable in graph.variables:
+        for node in ordered([variable.read, *variable.read.inputs] if variable.read else [], always.__contains__):
+            if node not in always:
+                variables[node].add(variable.name)
+    return dict(variables)
+
+
+def _size_names(node: Node, group: Group) -> frozenset[str]:
+    shapes = [value.shape for value in (node, *node.inputs, *group.operands)]
+    strides = [(view.start, *view.strides) for view in group.views.values()]
+    return names_in([dim for dims in (*shapes, *strides) for dim in dims] + list(node.attributes.values()))

@@ -1,39 +1,34 @@
 """Chooses the primitive that computes each node."""
 
+from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from math import prod
 
 import numpy as np
 import pyopencl as cl
 
-from ovkv.device.device import Device
+from ovkv.device.device import Device, Launch
 from ovkv.errors import UnsupportedModelError
 from ovkv.graph.dims import Expr, static
+from ovkv.graph.fusion import Group
 from ovkv.graph.ir import Node
-from ovkv.runtime.attention import Append, Attention
+from ovkv.runtime.append import Append
+from ovkv.runtime.attention import Attention
 from ovkv.runtime.binding import Binding
+from ovkv.runtime.dense_attention import DenseAttention
+from ovkv.runtime.elementwise import Concat, Elementwise
 from ovkv.runtime.embedding import Embedding
-from ovkv.runtime.general import GENERAL_PRIMITIVES
+from ovkv.runtime.general import AlongAxis, Gather, MatMul
 from ovkv.runtime.linear import Linear
 from ovkv.runtime.norm import Norm
 from ovkv.runtime.packing import WeightStore
 from ovkv.runtime.primitive import Command, Frame, Primitive
+from ovkv.runtime.recurrent import Recurrent
 from ovkv.state.encoding import PageFormat
-
-_OWN_OPS = frozenset({"linear", "embedding", "norm", "append", "paged_attention", "read", "reshape", "input"})
-
-
-def refuse_host_only_ops(nodes: list[Node]) -> None:
-    missing = {
-        node.op: node.origin for node in nodes if node.on_device and node.op not in GENERAL_PRIMITIVES.keys() | _OWN_OPS
-    }
-    if missing:
-        listed = ", ".join(f"{op} (node {origin!r})" for op, origin in missing.items())
-        raise UnsupportedModelError(f"The model needs operations that ovkv has only for masks and positions: {listed}")
 
 
 def create_primitive(
-    node: Node, store: WeightStore, formats: Mapping[str, PageFormat], quantization_group: int
+    node: Node, group: Group, store: WeightStore, formats: Mapping[str, PageFormat], quantization_group: int
 ) -> Primitive:
     device = store.device
     match node.op:
@@ -47,9 +42,22 @@ def create_primitive(
             return _AppendPrimitive(node, device, formats)
         case "paged_attention":
             return _AttentionPrimitive(node, device, formats)
+        case "dense_attention":
+            return DenseAttention(device, node, group)
+        case "recurrent":
+            return Recurrent(device, node)
         case "read":
             return _Read(node, device)
-    return GENERAL_PRIMITIVES[node.op](device, node)
+        case "reduce" | "cumsum" | "top_indices" | "scatter":
+            return AlongAxis(device, node)
+        case "gather":
+            return Gather(device, node)
+        case "matmul":
+            return MatMul(device, node)
+        case "concat":
+            return Concat(device, node, group)
+    assert group.views or group.functions, node
+    return Elementwise(device, node, group)
 
 
 class LinearPrimitive:
@@ -144,5 +152,27 @@ class _Read:
                 cl.enqueue_fill_buffer(self._queue, target, np.zeros(1, np.uint8), 0, nbytes)
             else:
                 cl.enqueue_copy(self._queue, target, source, byte_count=nbytes)
+
+        yield enqueue
+
+
+class OverState:
+    """A primitive that reads write-once variables where they lie: in the running request's memory, bound each pass."""
+
+    def __init__(self, primitive: Primitive, variables: Mapping[Node, str], device: Device) -> None:
+        self._primitive = primitive
+        self._variables = variables
+        self._queue = device.queue
+
+    def commands(self, frame: Frame) -> Iterator[Command]:
+        def enqueue(binding: Binding) -> None:
+            reads = binding.dense_reads
+            state = {operand: reads[name] for operand, name in self._variables.items() if name in reads}
+            buffers = ChainMap(state, frame.buffers)  # type: ignore[arg-type]
+            for command in self._primitive.commands(Frame(frame.sizes, buffers, frame.workspace)):
+                if isinstance(command, Launch):
+                    cl.enqueue_nd_range_kernel(self._queue, *command)
+                else:
+                    command(binding)
 
         yield enqueue

@@ -1,7 +1,5 @@
 """Operations that compute."""
 
-import numpy as np
-
 from ovkv.graph.dims import Expr
 from ovkv.graph.ir import BOOL, F32, Node
 from ovkv.graph.lowering.operation import Operation, lowers
@@ -10,6 +8,7 @@ _FUNCTIONS = {
     **{kind: kind.lower() for kind in ("Add", "Subtract", "Multiply", "Mod", "Maximum", "Minimum", "Select")},
     **{kind: kind.lower() for kind in ("Negative", "Abs", "Sign", "Relu", "Floor", "Ceiling", "Sqrt", "Exp", "Log")},
     **{kind: kind.lower() for kind in ("Sin", "Cos", "Tanh", "Erf", "Sigmoid", "SoftPlus", "Equal", "Less", "Greater")},
+    "Atan": "atan",
     "FloorMod": "floor_mod",
     "NotEqual": "not_equal",
     "LessEqual": "less_equal",
@@ -21,6 +20,8 @@ _FUNCTIONS = {
 }
 _REDUCTIONS = {
     "ReduceSum": "sum",
+    "ReduceL1": "sum",
+    "ReduceL2": "sum",
     "ReduceMean": "mean",
     "ReduceProd": "product",
     "ReduceMax": "max",
@@ -75,36 +76,15 @@ def _round(op: Operation) -> Node:
     return op.build.map("round_even" if op.attributes["mode"] == "half_to_even" else "round_away", *op.inputs)
 
 
-@lowers("Clamp")
-def _clamp(op: Operation) -> Node:
-    low, high = op.attributes["min"], op.attributes["max"]
-    if op.dtype != F32:
-        limits = np.iinfo(op.dtype)
-        low, high = (min(max(bound, limits.min), limits.max) for bound in (float(np.ceil(low)), float(np.floor(high))))
-    with np.errstate(over="ignore"):
-        raised = op.build.map("maximum", op.build.constant(low, op.dtype), op.inputs[0])
-        return op.build.map("minimum", op.build.constant(high, op.dtype), raised)
-
-
-@lowers("Swish")
-def _swish(op: Operation) -> Node:
-    data = op.inputs[0]
-    if len(op.inputs) == 1 or op.scalar(1) == 1:
-        return op.build.map("silu", data)
-    return op.build.map("multiply", data, op.build.map("sigmoid", op.build.map("multiply", *op.inputs)))
-
-
-@lowers("Gelu")
-def _gelu(op: Operation) -> Node:
-    approximate = op.attributes.get("approximation_mode", "erf").lower() == "tanh"
-    return op.build.map("gelu_tanh" if approximate else "gelu", *op.inputs)
-
-
 @lowers(*_REDUCTIONS)
 def _reduce(op: Operation) -> Node:
     data = op.inputs[0]
     axes = sorted(set(op.axes(1, data.rank))) if data.rank else []
+    if op.kind in ("ReduceL1", "ReduceL2"):
+        data = op.build.map("abs", data) if op.kind == "ReduceL1" else op.build.map("multiply", data, data)
     result = op.build.reduce(_REDUCTIONS[op.kind], data, axes)
+    if op.kind == "ReduceL2":
+        result = op.build.map("sqrt", result)
     if op.attributes["keep_dims"]:
         return result
     return op.build.reshape(result, [dim for axis, dim in enumerate(data.shape) if axis not in axes])
@@ -116,27 +96,6 @@ def _cumsum(op: Operation) -> Node:
     (axis,) = op.axes(1, data.rank) if len(op.inputs) > 1 else (0,)
     flags = {flag: op.attributes[flag] for flag in ("exclusive", "reverse")}
     return op.build.node("cumsum", [data], data.dtype, data.shape, axis=axis, **flags)
-
-
-@lowers("Softmax")
-def _softmax(op: Operation) -> Node:
-    return op.build.softmax(op.inputs[0], op.attributes["axis"] % op.inputs[0].rank)
-
-
-@lowers("MVN")
-def _mean_variance_norm(op: Operation) -> Node:
-    build, data = op.build, op.inputs[0]
-    if op.version < 6:
-        raise build.refuse("MVN of an opset before 6")
-    axes = op.axes(1, data.rank)
-    centered = build.map("subtract", data, build.reduce("mean", data, axes))
-    if not op.attributes["normalize_variance"]:
-        return centered
-    variance = build.reduce("mean", build.map("multiply", centered, centered), axes)
-    epsilon = build.constant(op.attributes["eps"], F32)
-    if op.attributes["eps_mode"].lower() == "inside_sqrt":
-        return build.map("divide", centered, build.map("sqrt", build.map("add", variance, epsilon)))
-    return build.map("divide", centered, build.map("add", build.map("sqrt", variance), epsilon))
 
 
 @lowers("MatMul")
@@ -172,6 +131,7 @@ def _attention(op: Operation) -> Node:
     masks = [] if causal or not rest or (rest[0].rank == 0 and rest[0].dtype != BOOL) else rest[:1]
     batch = build.broadcast_shape(query.shape[:-2], key.shape[:-2], value.shape[:-2])
     for mask in masks:
-        build.broadcast_shape(mask.shape, (*batch, query.shape[-2], key.shape[-2]))
+        for dim, target in zip(mask.shape[::-1], (key.shape[-2], query.shape[-2], *batch[::-1]), strict=False):
+            build.stretches(dim, target)
     shape = (*batch, query.shape[-2], value.shape[-1])
     return build.node("attention", [query, key, value, *masks], F32, shape, scale=scale, causal=causal)

@@ -4,11 +4,9 @@ from itertools import accumulate
 
 from ovkv.graph import dims
 from ovkv.graph.dims import Dim, Expr, volume
-from ovkv.graph.ir import BEAM_IDX, F32, INPUT_IDS, POSITION_IDS, Node
+from ovkv.graph.ir import F32, Node
 from ovkv.graph.lowering.operation import Operation, lowers
 from ovkv.graph.shape_values import shape_value
-
-_CHECKED_INPUTS = frozenset({INPUT_IDS, POSITION_IDS, BEAM_IDX})
 
 
 @lowers("ShapeOf")
@@ -66,9 +64,13 @@ def _broadcast(op: Operation) -> Node:
     if mode in ("explicit", "none"):
         placed = dict(zip(op.integers(2), data.shape, strict=True))
         data = op.build.reshape(data, [placed.get(axis, 1) for axis in range(len(shape))])
-    elif mode not in ("numpy", "bidirectional"):
+    elif mode == "bidirectional":
+        return op.build.broadcast(data, shape)
+    elif mode != "numpy":
         raise op.build.refuse(f"Broadcast in mode {mode!r}")
-    return op.build.broadcast(data, shape)
+    for dim, target in zip(data.shape[::-1], shape[::-1], strict=False):
+        op.build.stretches(dim, target)
+    return op.build.node("broadcast", [data], data.dtype, shape)
 
 
 @lowers("Tile")
@@ -163,23 +165,43 @@ def _split(op: Operation) -> list[Node]:
     return [op.build.slice(data, {axis: (start, count, 1)}) for start, count in zip(starts, lengths, strict=False)]
 
 
-@lowers("Gather")
-def _gather(op: Operation) -> Node:
-    data, indices = op.inputs[:2]
-    (axis,) = op.axes(2, data.rank)
-    batch_dims = op.attributes.get("batch_dims", 0)
-    # OpenVINO wraps a wrong token, position or beam around, or reads zeros. That is never what the caller meant.
-    if indices.sources & _CHECKED_INPUTS and not indices.on_device and (data.constant or data.op == "read"):
-        narrowed = indices.applies("convert") and indices.inputs[0].dtype.kind == "i"
-        indices = op.build.check_indices(indices.inputs[0] if narrowed else indices, data.shape[axis])
-    return op.build.gather(data, indices, axis, batch_dims + indices.rank * (batch_dims < 0))
+@lowers("Pad")
+def _pad(op: Operation) -> Node:
+    build, data, mode = op.build, op.inputs[0], op.attributes["pad_mode"]
+    value = op.inputs[3] if len(op.inputs) > 3 else build.constant(0, data.dtype)
+    for axis, (before, after) in enumerate(zip(op.dims(1), op.dims(2), strict=True)):
+        if before == 0 == after:
+            continue
+        length = data.shape[axis]
+        build.require(dims.less(-1, length + before + after), "padding takes more than an axis of {}", length)
+        if mode == "constant" and dims.at_least(before, 0) and dims.at_least(after, 0):
+            data = build.pad(data, axis, before, after, value)
+            continue
+        places = build.range(-before, length + before + after)
+        last = build.sizes([length - 1], ())
+        if mode == "constant":
+            data = build.pad(data, axis, 0, 1, value)
+            outside = build.map("or", build.map("less", places, 0), build.map("greater", places, last))
+            places = build.map("select", outside, -1, places)
+        elif mode == "edge":
+            places = build.map("minimum", build.map("maximum", places, 0), last)
+        else:
+            repeated = int(mode == "symmetric")
+            places = build.map("maximum", places, build.map("subtract", -repeated, places))
+            mirrored = build.map("subtract", build.sizes([2 * (length - 1) + repeated], ()), places)
+            places = build.map("minimum", places, mirrored)
+        data = build.gather(data, places, axis)
+    return data
 
 
-@lowers("ScatterNDUpdate")
-def _scatter_nd_update(op: Operation) -> Node:
-    if op.attributes.get("reduction", "none") != "none":
-        raise op.build.refuse("ScatterNDUpdate with a reduction")
-    return op.build.node("scatter", op.inputs, op.dtype, op.inputs[0].shape)
+@lowers("Roll")
+def _roll(op: Operation) -> Node:
+    build, data = op.build, op.inputs[0]
+    axes, shifts = op.axes(2, data.rank), op.dims(1)
+    for axis, shift in zip(axes, shifts * len(axes), strict=False):
+        length = data.shape[axis]
+        data = build.gather(data, build.map("floor_mod", build.range(-shift, length), build.sizes([length], ())), axis)
+    return data
 
 
 @lowers("Range")

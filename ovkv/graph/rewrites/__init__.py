@@ -5,10 +5,13 @@ from dataclasses import replace
 from ovkv.graph.builder import Builder
 from ovkv.graph.ir import Graph, Node
 from ovkv.graph.rewrites import linears, norms
-from ovkv.graph.rewrites.attention import page_caches, spell_out_attention
+from ovkv.graph.rewrites.attention import page_caches
+from ovkv.graph.rewrites.dense_attention import fuse_dense_attention
 from ovkv.graph.rewrites.engine import Pass, Rule
 from ovkv.graph.rewrites.logits import select_logit_rows
+from ovkv.graph.rewrites.reshapes import sink_flattening
 from ovkv.graph.rewrites.weights import WeightRules
+from ovkv.graph.rewrites.written_attention import recognise_attention
 
 
 def optimize(graph: Graph, build: Builder) -> Graph:
@@ -18,9 +21,10 @@ def optimize(graph: Graph, build: Builder) -> Graph:
 
         return Pass(graph, build).run(first_match)
 
-    graph = apply(graph, WeightRules(), norms.fuse_norm)
+    graph = apply(graph, WeightRules(), norms.fuse_norm, recognise_attention)
+    graph = apply(graph, sink_flattening)
     graph = apply(graph, norms.fuse_norm_affine, linears.fuse_bias, linears.fuse_activation, linears.fuse_gate)
     graph = apply(graph, linears.MergeSiblings(graph))
-    graph = apply(page_caches(graph, build), spell_out_attention)
+    graph = apply(page_caches(graph, build), fuse_dense_attention)
     graph = apply(graph, linears.fuse_input_norm, linears.fuse_residual)
     return replace(select_logit_rows(graph, build), guards=tuple(build.guards))

@@ -1,4 +1,4 @@
-"""Turns a growing KV cache and its attention into paged variables; spells any other attention out."""
+"""Turns a growing KV cache and its attention into paged variables."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,14 +8,13 @@ import numpy as np
 from ovkv.graph.builder import Builder
 from ovkv.graph.dims import PAST, evaluate_shape, is_static, static
 from ovkv.graph.host import EVALUATORS, compute
-from ovkv.graph.ir import BEAM_IDX, BOOL, F32, Graph, Node, Variable, ordered
+from ovkv.graph.ir import BEAM_IDX, F32, Graph, Node, Variable, ordered
 from ovkv.graph.rewrites.engine import Pass
 from ovkv.graph.rewrites.heads import head_operand
-from ovkv.graph.rewrites.masks import classify_mask
+from ovkv.graph.rewrites.masks import as_bias, classify_mask
 from ovkv.graph.specs import Visibility
 
 MAX_HEAD_SIZE = 1024
-_LOWEST = float(np.finfo(np.float32).min)
 
 
 class _Cache(NamedTuple):
@@ -83,7 +82,7 @@ def _paged_attention(
     batch, heads, tokens, value_size = node.shape
     inputs = [append, *query.inputs]
     if visibility.kind == "bias":
-        bias = _as_bias(build, node.inputs[3])
+        bias = as_bias(build, node.inputs[3])
         inputs.append(build.broadcast(bias, (batch, 1, tokens, node.inputs[1].shape[2])))
     attributes = {"layout": query.layout, "scale": node["scale"], "visibility": visibility}
     result = build.node("paged_attention", inputs, F32, (batch, tokens, heads, value_size), **attributes)
@@ -149,30 +148,3 @@ class _ProbeSizes(dict[str, int]):
         if not name.startswith("size"):
             raise KeyError(name)
         return 2
-
-
-def _as_bias(build: Builder, mask: Node) -> Node:
-    if mask.dtype != BOOL:
-        return mask
-    return build.map("select", mask, build.constant(0, F32), build.constant(_LOWEST, F32))
-
-
-def spell_out_attention(rewrite: Pass, node: Node, old: Node) -> Node | None:
-    """attention(q, k, v, mask)  ->  softmax(q @ k.T * scale + mask) @ v"""
-    if node.op != "attention":
-        return None
-    build, (query, key, value, *masks) = rewrite.build, node.inputs
-    scores = build.map("multiply", build.matmul(query, build.swap_last_axes(key)), build.constant(node["scale"], F32))
-    if node["causal"]:
-        queries, keys = scores.shape[-2:]
-        # Over a cache the last query sees every key, as in OpenVINO's CPU plugin.
-        first = keys - queries if any(source.op == "read" for source in _growth_of(key)) else 0
-        positions = build.reshape(build.range(first, queries), (queries, 1))
-        masks = [build.map("less_equal", build.range(0, keys), positions)]
-    for mask in masks:
-        scores = build.map("add", scores, _as_bias(build, mask))
-    return build.matmul(build.softmax(scores, scores.rank - 1), value)
-
-
-def _growth_of(key: Node) -> list[Node]:
-    return ordered([key], lambda node: node.op not in ("reshape", "broadcast", "concat", "gather"))

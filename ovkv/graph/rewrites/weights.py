@@ -5,6 +5,7 @@ from typing import cast
 
 import numpy as np
 
+from ovkv.graph.builder import Builder
 from ovkv.graph.dims import static
 from ovkv.graph.host import compute
 from ovkv.graph.ir import F32, I32, Node, Stored
@@ -31,11 +32,35 @@ class WeightRules:
     def _linear(self, rewrite: Pass, node: Node) -> Node | None:
         """matmul(x, constant [K, N])  ->  linear(x)"""
         data, matrix = node.inputs
-        if not matrix.constant or matrix.rank != 2 or 0 in matrix.shape:
+        if not matrix.constant or 0 in matrix.shape:
+            return None
+        if matrix.rank == 3 == data.rank:
+            return self._experts(rewrite.build, node)
+        if matrix.rank != 2:
             return None
         swapped = matrix.op == "transpose"
         weight = self._weight(matrix.inputs[0] if swapped else matrix, transposed=not swapped)
         return rewrite.build.node("linear", [data], F32, node.shape, spec=LinearSpec((weight,)))
+
+    def _experts(self, build: Builder, node: Node) -> Node | None:
+        """matmul(x [E, rows, K], constant [E, K, N])  ->  concat(linear(x[0]), linear(x[1]), ...)"""
+        data, matrices = node.inputs
+        experts, inputs, outputs = map(static, matrices.shape)
+        if experts != node.shape[0] or outputs * inputs % 2:
+            return None
+        if matrices.op == "transpose" and matrices["order"] == (0, 2, 1):
+            stacked = self._weight(build.reshape(matrices.inputs[0], (experts * outputs, inputs)), transposed=False)
+            weights = [_rows_of(stacked, expert * outputs, outputs) for expert in range(experts)]
+        else:
+            weights = [
+                _floating(build.reshape(_part(build, matrices, e), (inputs, outputs)), True) for e in range(experts)
+            ]
+        shape = (1, *node.shape[1:])
+        linears = [
+            build.node("linear", [_part(build, data, expert)], F32, shape, spec=LinearSpec((weight,)))
+            for expert, weight in enumerate(weights)
+        ]
+        return build.concat(linears, 0)
 
     def _embedding(self, rewrite: Pass, node: Node) -> Node | None:
         """gather(constant [N, K], checked indices)  ->  embedding(indices)"""
@@ -51,14 +76,39 @@ class WeightRules:
         return self._weights[matrix, transposed]
 
 
+def _part(build: Builder, node: Node, index: int) -> Node:
+    """node[index : index + 1] of a stack of matrices, without computing the stack where that can be avoided."""
+    if node.rank < 3 or node.shape[0] == 1:
+        return node
+    shape = (1, *node.shape[1:])
+    if node.op == "concat" and node["axis"] == 0 and len(node.inputs) == node.shape[0]:
+        if all(part.shape == shape for part in node.inputs):
+            return node.inputs[index]
+    elif node.op == "map" and not node.constant:
+        return build.node("map", [_part(build, x, index) for x in node.inputs], node.dtype, shape, **node.attributes)
+    elif node.op == "reshape" and node.inputs[0].op == "broadcast":
+        repeated, once = node.inputs[0], node.inputs[0].inputs[0]
+        if repeated.shape == (node.shape[0], *once.shape[1:]) and once.shape[0] == 1:
+            return build.reshape(once, shape)
+    return build.slice(node, {0: (index, 1, 1)})
+
+
+def _rows_of(weight: Weight, first: int, count: int) -> Weight:
+    size = len(weight.data) * count // weight.outputs
+    data = weight.data[first // count * size :][:size]
+    scales, zero_points = (None if x is None else x[first : first + count] for x in (weight.scales, weight.zero_points))
+    return Weight(weight.kind, count, weight.inputs, data, scales, zero_points)
+
+
 def _bytes(array: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray(array).reshape(-1).view(np.uint8)
 
 
 def _floating(matrix: Node, transposed: bool) -> Weight:
     shape = tuple(map(static, matrix.shape))
-    if matrix.op == "constant" and matrix["stored"].kind in ("f16", "bf16"):
-        kind, values = matrix["stored"].kind, _bytes(matrix["stored"].data).view(np.uint16).reshape(shape)
+    constant = matrix.inputs[0] if matrix.op == "reshape" else matrix
+    if constant.op == "constant" and constant["stored"].kind in ("f16", "bf16"):
+        kind, values = constant["stored"].kind, _bytes(constant["stored"].data).view(np.uint16).reshape(shape)
     else:
         kind, values = "f32", compute(matrix)
     values = values.T if transposed else values
@@ -72,7 +122,7 @@ def _codes(node: Node) -> Stored | None:
 
 
 def _quantized(matrix: Node, transposed: bool) -> Weight | None:
-    """reshape?((convert(codes) - zero points?) * scales), with codes [N, K], [N, groups, size] or transposed."""
+    """reshape?((convert(codes) - zero points?) * scales), with codes such as [N, K], [N, groups, size] or [K, N]."""
     scaled = matrix.inputs[0] if matrix.op == "reshape" else matrix
     for shifted, scales in either_order(scaled, "multiply"):
         converted, zero_points = shifted.inputs if shifted.applies("subtract") else (shifted, None)
@@ -84,23 +134,25 @@ def _quantized(matrix: Node, transposed: bool) -> Weight | None:
 
 def _grouped(matrix: Node, transposed: bool, codes: Stored, scales: Node, zero_points: Node | None) -> Weight | None:
     outputs, inputs = map(static, matrix.shape[:: -1 if transposed else 1])
-    rank = len(codes.shape)
-    if rank not in (2, 3) or codes.shape[-1 if transposed else 0] != outputs:
-        return None
-    group_axis = -2 if transposed else -1
-
-    def per_group(node: Node) -> np.ndarray | None:
-        values = compute(node)
-        values = values.reshape((1,) * (rank - values.ndim) + values.shape)
-        if values.shape[group_axis] != 1:
+    factors = [compute(node) for node in (scales, zero_points) if node is not None]
+    factors = [values.reshape((1,) * (len(codes.shape) - values.ndim) + values.shape) for values in factors]
+    shape = codes.shape
+    if transposed:
+        if shape[-1] != outputs:
             return None
-        values = np.broadcast_to(values.squeeze(group_axis), tuple(np.delete(codes.shape, group_axis)))
-        return np.ascontiguousarray(values.reshape(-1, outputs).T if transposed else values.reshape(outputs, -1))
-
-    group_scales = per_group(scales)
-    group_zeros = None if zero_points is None else per_group(zero_points)
-    if group_scales is None or (zero_points is not None and group_zeros is None):
+        shape, factors = (outputs, *shape[:-1]), [np.moveaxis(values, -1, 0) for values in factors]
+    # A group is the trailing axes along which no scale and no zero point changes.
+    split = len(shape)
+    while split and inputs % prod(shape[split - 1 :]) == 0 and all(x.shape[split - 1] == 1 for x in factors):
+        split -= 1
+    if prod(shape[split:]) == 1 < inputs:
         return None
+
+    def per_group(values: np.ndarray) -> np.ndarray:
+        spread = np.broadcast_to(values.reshape(values.shape[:split]), shape[:split])
+        return np.ascontiguousarray(spread.reshape(outputs, -1))
+
+    group_scales, group_zeros = per_group(factors[0]), None if zero_points is None else per_group(factors[1])
     low, high = _CODE_RANGES[codes.kind]
     if group_zeros is not None and not np.array_equal(group_zeros, np.rint(group_zeros).clip(low, high)):
         return None

@@ -1,0 +1,133 @@
+// output = softmax(scale * q . k + bias) . v over keys that are not paged: an encoder's, or write-once state.
+// Needs row_vectors.cl.
+//
+//   queries, keys   float [batch][heads][rows][KEY_SIZE], values [..][VALUE_SIZE], bias [batch][heads][queries][keys]:
+//                   each through its own strides, with dense rows; `has_bias` says whether the bias is read
+//   output          float [batch][queries][heads][VALUE_SIZE]
+// Query i sees the keys before i + `reach`.
+//
+// A work-group of LANES work-items takes TILE queries of one head: global size (tiles * LANES, heads, batch).
+// Keys go in blocks of BLOCK; lane l takes blocks l, l + LANES, ... with a running maximum, and the lanes are merged
+// in order. A CPU has one lane and a tile that reuses each block from its cache; a GPU has many lanes and one query.
+// What a query computes depends neither on its tile nor on the other queries.
+
+#define BLOCK 32
+#define KEY_VECTORS ((KEY_SIZE + 7) / 8)
+#define VALUE_VECTORS ((VALUE_SIZE + 7) / 8)
+
+typedef struct {
+    long start, batch, head, row;
+} Strides;
+
+typedef struct {
+    Strides queries, keys, values, bias;
+    int query_count, key_count, reach, has_bias;
+    float scale;
+    int unused;
+} Layout;
+
+typedef struct {
+    float8 query[KEY_VECTORS], output[VALUE_VECTORS], weights;
+    float largest;
+} Query;
+
+#define HEAD_OF(buffer, strides) \
+    (buffer + strides.start + (long)get_global_id(2) * strides.batch + (long)get_global_id(1) * strides.head)
+
+INLINE float8 larger_lanes(float8 a, float8 b) { return a > b ? a : b; }
+
+INLINE float8 pair_sums(float8 a, float8 b) {
+    return (float8)(a.s02, b.s02, a.s46, b.s46) + (float8)(a.s13, b.s13, a.s57, b.s57);
+}
+
+// The scores of 8 keys. Past `count` the last key stands in, so nothing is read beyond the tensor.
+INLINE float8 score8(const Query *query, global const float *keys, long stride, int count) {
+    float8 dots[8];
+    UNROLL for (int key = 0; key < 8; key++) dots[key] = 0.0f;
+    for (int v = 0; v < KEY_VECTORS; v++) UNROLL for (int key = 0; key < 8; key++) {
+        global const float *channels = keys + min(key, count - 1) * stride + v * 8;
+        dots[key] = fma(query->query[v], KEY_SIZE % 8 ? load_up_to_8(channels, KEY_SIZE - v * 8) : vload8(0, channels), dots[key]);
+    }
+    const float8 low = pair_sums(pair_sums(dots[0], dots[1]), pair_sums(dots[2], dots[3]));
+    const float8 high = pair_sums(pair_sums(dots[4], dots[5]), pair_sums(dots[6], dots[7]));
+    return (float8)(low.lo, high.lo) + (float8)(low.hi, high.hi);
+}
+
+INLINE void attend(Query *query, const Layout *layout, global const float *keys, global const float *values,
+                   global const float *bias, int count) {
+    float scores[BLOCK] __attribute__((aligned(32)));
+    float8 largest = query->largest;
+    NO_UNROLL for (int first = 0; first < count; first += 8) {
+        float8 score = score8(query, keys + first * layout->keys.row, layout->keys.row, count - first);
+        if (layout->has_bias) score += load_up_to_8(bias + first, count - first);
+        score = (int8)(0, 1, 2, 3, 4, 5, 6, 7) < count - first ? score : (float8)(-INFINITY);
+        largest = larger_lanes(largest, score);
+        vstore8(score, 0, scores + first);
+    }
+    largest = larger_lanes(largest, largest.s45670123);
+    largest = larger_lanes(largest, largest.s23016745);
+    largest = larger_lanes(largest, largest.s10325476);
+    const float8 fading = exp8(query->largest - largest);
+    query->largest = largest.s0;
+    query->weights *= fading;
+    NO_UNROLL for (int first = 0; first < count; first += 8) {
+        const float8 weights = exp8(vload8(0, scores + first) - largest);
+        query->weights += weights;
+        vstore8(weights, 0, scores + first);
+    }
+    float8 sums[VALUE_VECTORS];
+    UNROLL for (int v = 0; v < VALUE_VECTORS; v++) sums[v] = query->output[v] * fading;
+    NO_UNROLL for (int key = 0; key < count; key++) UNROLL for (int v = 0; v < VALUE_VECTORS; v++)
+        sums[v] = fma((float8)scores[key], load_up_to_8(values + key * layout->values.row + v * 8, VALUE_SIZE - v * 8), sums[v]);
+    UNROLL for (int v = 0; v < VALUE_VECTORS; v++) query->output[v] = sums[v];
+}
+
+INLINE void finish(const Query *query, global float *output) {
+    const float4 halves = query->weights.lo + query->weights.hi;
+    const float total = (halves.s0 + halves.s1) + (halves.s2 + halves.s3);
+    const float inverse = total == 0.0f ? 0.0f : 1.0f / total;  // a padded token may see nothing
+    NO_UNROLL for (int v = 0; v < VALUE_VECTORS; v++)
+        store_up_to_8(query->output[v] * inverse, output + v * 8, VALUE_SIZE - v * 8);
+}
+
+kernel void dense_attention(global float *output, global const float *queries, global const float *keys,
+                            global const float *values, global const float *bias, Layout layout) {
+    const int lane = get_local_id(0), first_query = get_group_id(0) * TILE;
+    const int query_count = min(TILE, layout.query_count - first_query);
+    Query held[TILE];
+    NO_UNROLL for (int q = 0; q < query_count; q++) {
+        global const float *row = HEAD_OF(queries, layout.queries) + (first_query + q) * layout.queries.row;
+        for (int v = 0; v < KEY_VECTORS; v++) held[q].query[v] = load_up_to_8(row + v * 8, KEY_SIZE - v * 8) * layout.scale;
+        for (int v = 0; v < VALUE_VECTORS; v++) held[q].output[v] = 0.0f;
+        held[q].weights = 0.0f;
+        held[q].largest = -FLT_MAX;
+    }
+    NO_UNROLL for (int start = lane * BLOCK; start < layout.key_count; start += LANES * BLOCK)
+        NO_UNROLL for (int q = 0; q < query_count; q++) {
+            const int count = min(min(layout.key_count, first_query + q + layout.reach) - start, BLOCK);
+            if (count > 0)
+                attend(held + q, &layout, HEAD_OF(keys, layout.keys) + start * layout.keys.row,
+                       HEAD_OF(values, layout.values) + start * layout.values.row,
+                       HEAD_OF(bias, layout.bias) + (first_query + q) * layout.bias.row + start, count);
+        }
+
+#if LANES > 1
+    local float8 outputs[LANES][VALUE_VECTORS], weights[LANES];
+    local float maxima[LANES];
+    for (int v = 0; v < VALUE_VECTORS; v++) outputs[lane][v] = held->output[v];
+    weights[lane] = held->weights;
+    maxima[lane] = held->largest;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (lane) return;
+    NO_UNROLL for (int other = 1; other < LANES; other++) {
+        const float top = fmax(held->largest, maxima[other]);
+        const float mine = exp1(held->largest - top), theirs = exp1(maxima[other] - top);
+        for (int v = 0; v < VALUE_VECTORS; v++) held->output[v] = held->output[v] * mine + outputs[other][v] * theirs;
+        held->weights = held->weights * mine + weights[other] * theirs;
+        held->largest = top;
+    }
+#endif
+    const size_t heads = get_global_size(1), first_row = get_global_id(2) * layout.query_count + first_query;
+    NO_UNROLL for (int q = 0; q < query_count; q++)
+        finish(held + q, output + ((first_row + q) * heads + get_global_id(1)) * VALUE_SIZE);
+}

@@ -1,0 +1,128 @@
+// y = f(x0, ..., x5), element by element, each operand through its own strides. Needs elements.cl.
+//
+// f is a list of instructions, which this one program interprets: a new chain of functions compiles nothing.
+// A work-item takes RUN neighbouring elements of the innermost axis (a multiple of 8: many on a CPU, 8 on a GPU)
+// through one instruction after another. Instruction i writes register i, and the last register is stored.
+// A register holds floats; for a whole type also the exact values, as longs.
+//
+// VECTOR_FUNCTIONS, REAL_FUNCTIONS and WHOLE_FUNCTIONS are lists of CASE(number, expression of x0, x1, x2),
+// over float8, float and long.
+
+#define MAX_LOADS 6
+#define MAX_REGISTERS 16
+
+enum { LOAD, IMMEDIATE, VECTOR_FUNCTION, REAL_FUNCTION, WHOLE_FUNCTION };
+
+typedef struct {
+    long whole;  // with `real`, an IMMEDIATE's value
+    float real;
+    int kind, type;
+    int function;     // or the operand that a LOAD reads
+    int sources[4];   // registers; the last is padding
+} Instruction;
+
+typedef struct {
+    Shape shape;
+    View target, operands[MAX_LOADS];
+} Layout;
+
+typedef union {
+    float8 vectors[RUN / 8];
+    float values[RUN];
+} Reals;
+
+INLINE long whole_power(long base, long exponent) {
+    if (exponent < 0) return base == 1 || base == -1 ? (exponent % 2 ? base : 1) : 0;
+    long result = 1;
+    for (; exponent > 0; exponent /= 2, base *= base)
+        if (exponent % 2) result *= base;
+    return result;
+}
+
+INLINE long narrowed(long value, int type) {
+    switch (type) {
+    case I8_ELEMENT: return (char)value;
+    case U8_ELEMENT: return (uchar)value;
+    case I16_ELEMENT: return (short)value;
+    case U16_ELEMENT: return (ushort)value;
+    case I32_ELEMENT: return (int)value;
+    case U32_ELEMENT: return (uint)value;
+    default: return value;
+    }
+}
+
+#define CASE(number, expression) \
+    case number: return expression;
+
+INLINE float8 vector_function(int function, float8 x0, float8 x1, float8 x2) {
+    switch (function) { VECTOR_FUNCTIONS }
+    return x0;
+}
+
+INLINE float real_function(int function, float x0, float x1, float x2) {
+    switch (function) { REAL_FUNCTIONS }
+    return x0;
+}
+
+INLINE long whole_function(int function, long x0, long x1, long x2) {
+    switch (function) { WHOLE_FUNCTIONS }
+    return x0;
+}
+
+INLINE void load_reals(global const float *x, long stride, int count, Reals *reals) {
+    int i = 0;
+    if (stride == 1) NO_UNROLL for (; i + 8 <= count; i += 8) reals->vectors[i / 8] = vload8(0, x + i);
+    if (stride == 0) NO_UNROLL for (; i < count; i += 8) reals->vectors[i / 8] = x[0];
+    NO_UNROLL for (; i < count; i++) reals->values[i] = x[i * stride];
+}
+
+INLINE void store_reals(const Reals *reals, global float *y, long stride, int count) {
+    int i = 0;
+    if (stride == 1) NO_UNROLL for (; i + 8 <= count; i += 8) vstore8(reals->vectors[i / 8], 0, y + i);
+    NO_UNROLL for (; i < count; i++) y[i * stride] = reals->values[i];
+}
+
+kernel void elementwise(global void *y, global const void *x0, global const void *x1, global const void *x2,
+                        global const void *x3, global const void *x4, global const void *x5, Layout layout, long rows,
+                        global const Instruction *instructions, int instruction_count) {
+    const long width = layout.shape.sizes[0], runs = RUNS(width);
+    Reals reals[MAX_REGISTERS];
+    long wholes[MAX_REGISTERS][RUN], coordinates[MAX_RANK];
+    EACH_TASK(task, rows * runs) {
+        locate_row(task / runs, &layout.shape, coordinates);
+        coordinates[0] = task % runs * RUN;
+        const int count = min((long)RUN, width - coordinates[0]), vectors = (count + 7) / 8;
+        NO_UNROLL for (int r = 0; r < instruction_count; r++) {
+            const Instruction step = instructions[r];
+            const int a = step.sources[0], b = step.sources[1], c = step.sources[2], n = step.function;
+            global const void *x = n == 0 ? x0 : n == 1 ? x1 : n == 2 ? x2 : n == 3 ? x3 : n == 4 ? x4 : x5;
+            const View *view = layout.operands + (step.kind == LOAD ? n : 0);
+            const long start = step.kind == LOAD ? offset_at(coordinates, &layout.shape, view) : 0;
+            reals[r].vectors[vectors - 1] = 1.0f;  // lanes past the end are computed too, and must not be subnormal
+            if (step.kind == VECTOR_FUNCTION) {
+                NO_UNROLL for (int i = 0; i < vectors; i++) reals[r].vectors[i] =
+                    vector_function(n, reals[a].vectors[i], reals[b].vectors[i], reals[c].vectors[i]);
+            } else if (step.type == F32_ELEMENT && step.kind == LOAD) {
+                load_reals((global const float *)x + start, view->strides[0], count, reals + r);
+            } else if (step.type == F32_ELEMENT && step.kind == IMMEDIATE) {
+                NO_UNROLL for (int i = 0; i < vectors; i++) reals[r].vectors[i] = step.real;
+            } else {
+                NO_UNROLL for (int i = 0; i < count; i++) {
+                    long whole = step.whole;
+                    if (step.kind == LOAD) whole = load_whole(x, step.type, start + i * view->strides[0]);
+                    if (step.kind == WHOLE_FUNCTION) whole = whole_function(n, wholes[a][i], wholes[b][i], wholes[c][i]);
+                    if (step.kind == REAL_FUNCTION) {
+                        reals[r].values[i] = real_function(n, reals[a].values[i], reals[b].values[i], reals[c].values[i]);
+                        if (step.type == F32_ELEMENT) continue;
+                        whole = reals[r].values[i];
+                    }
+                    reals[r].values[i] = wholes[r][i] = narrowed(whole, step.type);
+                }
+            }
+        }
+        const int last = instruction_count - 1, type = instructions[last].type;
+        const long start = offset_at(coordinates, &layout.shape, &layout.target), stride = layout.target.strides[0];
+        if (type == F32_ELEMENT) store_reals(reals + last, (global float *)y + start, stride, count);
+        else NO_UNROLL for (int i = 0; i < count; i++) store_whole(wholes[last][i], y, type, start + i * stride);
+    }
+}

@@ -1,0 +1,149 @@
+"""Activations and normalizations, spelled out in elementwise functions and reductions."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from ovkv.graph.builder import Builder
+from ovkv.graph.dims import floor_divide, volume
+from ovkv.graph.ir import F32, Node
+from ovkv.graph.lowering.operation import Operation, lowers
+
+
+@lowers("Clamp")
+def _clamp(op: Operation) -> Node:
+    low, high = op.attributes["min"], op.attributes["max"]
+    if op.dtype != F32:
+        limits = np.iinfo(op.dtype)
+        low, high = (min(max(bound, limits.min), limits.max) for bound in (float(np.ceil(low)), float(np.floor(high))))
+    with np.errstate(over="ignore"):
+        raised = op.build.map("maximum", op.build.constant(low, op.dtype), op.inputs[0])
+        return op.build.map("minimum", op.build.constant(high, op.dtype), raised)
+
+
+@lowers("Swish")
+def _swish(op: Operation) -> Node:
+    data = op.inputs[0]
+    if len(op.inputs) == 1 or op.scalar(1) == 1:
+        return op.build.map("silu", data)
+    return op.build.map("multiply", data, op.build.map("sigmoid", op.build.map("multiply", *op.inputs)))
+
+
+@lowers("Gelu")
+def _gelu(op: Operation) -> Node:
+    approximate = op.attributes.get("approximation_mode", "erf").lower() == "tanh"
+    return op.build.map("gelu_tanh" if approximate else "gelu", *op.inputs)
+
+
+def _per_channel(build: Builder, vector: Node, data: Node) -> Node:
+    return build.reshape(vector, (*vector.shape, *[1] * (data.rank - 2)))
+
+
+@lowers("PRelu")
+def _parametric_relu(op: Operation) -> Node:
+    build, (data, slope) = op.build, op.inputs
+    if slope.rank == 1 and data.rank > 1 and slope.shape[0] == data.shape[1]:
+        slope = _per_channel(build, slope, data)
+    return build.map("select", build.map("less", data, 0), build.map("multiply", data, slope), data)
+
+
+@lowers("Elu", "Selu")
+def _exponential_linear(op: Operation) -> Node:
+    build, data = op.build, op.inputs[0]
+    alpha = op.attributes["alpha"] if op.kind == "Elu" else build.reshape(op.inputs[1], ())
+    below = build.map("multiply", build.map("subtract", build.map("exp", data), 1), alpha)
+    result = build.map("select", build.map("greater", data, 0), data, below)
+    return result if op.kind == "Elu" else build.map("multiply", result, build.reshape(op.inputs[2], ()))
+
+
+@lowers("HSigmoid", "HSwish")
+def _hard_sigmoid(op: Operation) -> Node:
+    build, data = op.build, op.inputs[0]
+    gate = build.map("divide", build.map("minimum", build.map("relu", build.map("add", data, 3)), 6), 6)
+    return gate if op.kind == "HSigmoid" else build.map("multiply", data, gate)
+
+
+@lowers("Mish")
+def _mish(op: Operation) -> Node:
+    return op.build.map("multiply", op.inputs[0], op.build.map("tanh", op.build.map("softplus", op.inputs[0])))
+
+
+@lowers("SoftSign")
+def _soft_sign(op: Operation) -> Node:
+    return op.build.map("divide", op.inputs[0], op.build.map("add", op.build.map("abs", op.inputs[0]), 1))
+
+
+@lowers("IsNaN", "IsInf", "IsFinite")
+def _classify(op: Operation) -> Node:
+    build, data = op.build, op.inputs[0]
+    if op.kind == "IsNaN":
+        return build.map("not_equal", data, data)
+    if op.kind == "IsFinite":
+        return build.map("less", build.map("abs", data), math.inf)
+    negative = build.map("equal", data, -math.inf if op.attributes["detect_negative"] else math.nan)
+    return build.map(
+        "or", negative, build.map("equal", data, math.inf if op.attributes["detect_positive"] else math.nan)
+    )
+
+
+@lowers("Softmax")
+def _softmax(op: Operation) -> Node:
+    return op.build.softmax(op.inputs[0], op.attributes["axis"] % op.inputs[0].rank)
+
+
+@lowers("LogSoftmax")
+def _log_softmax(op: Operation) -> Node:
+    build, data = op.build, op.inputs[0]
+    axes = [op.attributes["axis"] % data.rank]
+    shifted = build.map("subtract", data, build.reduce("max", data, axes))
+    return build.map("subtract", shifted, build.map("log", build.reduce("sum", build.map("exp", shifted), axes)))
+
+
+def _centered(build: Builder, data: Node, axes: Sequence[int]) -> tuple[Node, Node]:
+    """The data less its mean, and its variance."""
+    centered = build.map("subtract", data, build.reduce("mean", data, axes))
+    return centered, build.reduce("mean", build.map("multiply", centered, centered), axes)
+
+
+def _standardized(build: Builder, centered: Node, variance: Node, epsilon: float) -> Node:
+    return build.map("divide", centered, build.map("sqrt", build.map("add", variance, epsilon)))
+
+
+@lowers("MVN")
+def _mean_variance_norm(op: Operation) -> Node:
+    build, data = op.build, op.inputs[0]
+    if op.version < 6:
+        raise build.refuse("MVN of an opset before 6")
+    centered, variance = _centered(build, data, op.axes(1, data.rank))
+    if not op.attributes["normalize_variance"]:
+        return centered
+    if op.attributes["eps_mode"].lower() == "inside_sqrt":
+        return _standardized(build, centered, variance, op.attributes["eps"])
+    return build.map("divide", centered, build.map("add", build.map("sqrt", variance), op.attributes["eps"]))
+
+
+@lowers("GroupNormalization")
+def _group_norm(op: Operation) -> Node:
+    build, data, groups = op.build, op.inputs[0], op.attributes["num_groups"]
+    gain, bias = (_per_channel(build, vector, data) for vector in op.inputs[1:])
+    grouped = build.reshape(data, (data.shape[0], groups, floor_divide(volume(data.shape[1:]), groups)))
+    normal = build.reshape(_standardized(build, *_centered(build, grouped, [2]), op.attributes["epsilon"]), data.shape)
+    return build.map("add", build.map("multiply", normal, gain), bias)
+
+
+@lowers("BatchNormInference")
+def _batch_norm(op: Operation) -> Node:
+    build = op.build
+    data = max(op.inputs, key=lambda node: node.rank)  # opsets 1 and 5 give it different places
+    gain, bias, mean, variance = (_per_channel(build, node, data) for node in op.inputs if node is not data)
+    factor = _standardized(build, gain, variance, op.attributes["epsilon"])
+    return build.map("add", build.map("multiply", build.map("subtract", data, mean), factor), bias)
+
+
+@lowers("NormalizeL2")
+def _normalize(op: Operation) -> Node:
+    build, data = op.build, op.inputs[0]
+    squares = build.reduce("sum", build.map("multiply", data, data), op.axes(1, data.rank))
+    floored = build.map("add" if op.attributes["eps_mode"] == "add" else "maximum", squares, op.attributes["eps"])
+    return build.map("divide", data, build.map("sqrt", floored))

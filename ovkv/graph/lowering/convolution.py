@@ -1,0 +1,93 @@
+"""Convolutions and pooling, as products and reductions over a view of the input's windows."""
+
+from collections.abc import Sequence
+from functools import reduce
+
+from ovkv.graph import dims
+from ovkv.graph.dims import Dim, volume
+from ovkv.graph.functions import identity
+from ovkv.graph.ir import F32, Node
+from ovkv.graph.lowering.operation import Operation, lowers
+
+_MOST_TAPS = 4  # of a depthwise filter that is cheaper as one chain of multiply-adds
+
+
+def _margins(op: Operation, index: int, reach: int) -> tuple[Dim, Dim]:
+    """The padding before and after one spatial axis."""
+    mode, step, length = op.attributes["auto_pad"], op.attributes["strides"][index], op.inputs[0].shape[2 + index]
+    if mode == "valid":
+        return 0, 0
+    if mode not in ("same_upper", "same_lower"):
+        return op.attributes["pads_begin"][index], op.attributes["pads_end"][index]
+    total = dims.maximum((dims.ceil_divide(length, step) - 1) * step + reach - length, 0)
+    half = dims.floor_divide(total, 2)
+    return (half, total - half) if mode == "same_upper" else (total - half, half)
+
+
+def _windows(op: Operation, data: Node, kernel: Sequence[Dim], padding: float, overhang: float) -> Node:
+    """[batch, channels, *positions, *kernel]. `overhang` fills what pooling's rounding up adds past the padding."""
+    build, rounding = op.build, op.attributes.get("rounding_type", "floor")
+    sizes = [size for size in kernel if isinstance(size, int)]
+    if len(sizes) < len(kernel):
+        raise build.refuse(f"{op.kind} with a filter of dynamic size")
+    steps, dilations = op.attributes["strides"], op.attributes.get("dilations") or [1] * len(sizes)
+    for index, (size, step, dilation) in enumerate(zip(sizes, steps, dilations, strict=True)):
+        axis, reach = 2 + index, (size - 1) * dilation + 1
+        before, after = _margins(op, index, reach)
+        if any(isinstance(margin, int) and margin < 0 for margin in (before, after)):
+            raise build.refuse(f"{op.kind} with negative padding")
+        data = build.pad(data, axis, before, after, build.constant(padding, data.dtype))
+        if rounding != "floor":
+            length = data.shape[axis]
+            last = dims.ceil_divide(length - reach, step) * step
+            if rounding == "ceil_torch":
+                last -= step * dims.less(length - after - 1, last)
+            extra = dims.maximum(last + reach - length, 0)
+            data = build.pad(data, axis, 0, extra, build.constant(overhang, data.dtype))
+    for index, (size, step, dilation) in enumerate(zip(sizes, steps, dilations, strict=True)):
+        data = build.windows(data, 2 + index, size, step, dilation)
+    return data
+
+
+@lowers("Convolution", "GroupConvolution")
+def _convolution(op: Operation) -> Node:
+    build, (data, filters) = op.build, op.inputs
+    groups, outputs, inputs, *kernel = filters.shape if op.kind == "GroupConvolution" else (1, *filters.shape)
+    build.same(data.shape[1], groups * inputs)
+    windows, spatial = _windows(op, data, kernel, 0, 0), len(kernel)
+    batch, positions, depth = data.shape[0], windows.shape[2 : 2 + spatial], inputs * volume(kernel)
+    if outputs == inputs == 1 and spatial == 1 and isinstance(depth, int) and depth <= _MOST_TAPS:
+        weights = build.reshape(filters, (groups, depth))
+        taps = [build.reshape(build.slice(windows, {3: (tap, 1, 1)}), windows.shape[:3]) for tap in range(depth)]
+        products = [build.map("multiply", x, build.slice(weights, {1: (tap, 1, 1)})) for tap, x in enumerate(taps)]
+        return reduce(lambda total, product: build.map("add", total, product), products)
+    if groups == 1:
+        rows = build.reshape(build.move_axis(windows, 1, 1 + spatial), (batch, *positions, depth))
+        product = build.matmul(rows, build.swap_last_axes(build.reshape(filters, (outputs, depth))))
+        return build.move_axis(product, 1 + spatial, 1)
+    order = [0, 1, *range(2 + spatial, windows.rank), *range(2, 2 + spatial)]
+    columns = build.reshape(build.transpose(windows, order), (batch, groups, depth, volume(positions)))
+    product = build.matmul(build.reshape(filters, (groups, outputs, depth)), columns)
+    return build.reshape(product, (batch, groups * outputs, *positions))
+
+
+def _pooled(op: Operation, function: str, data: Node, padding: float, overhang: float) -> Node:
+    windows = _windows(op, data, op.attributes["kernel"], padding, overhang)
+    return op.build.reshape(
+        op.build.reduce(function, windows, range(data.rank, windows.rank)), windows.shape[: data.rank]
+    )
+
+
+@lowers("MaxPool")
+def _max_pool(op: Operation) -> Node:
+    """Its second output, the indices, is not computed; the importer refuses a model that reads it."""
+    lowest = identity("max", op.dtype)
+    return _pooled(op, "max", op.inputs[0], lowest, lowest)
+
+
+@lowers("AvgPool")
+def _average_pool(op: Operation) -> Node:
+    build, data = op.build, op.inputs[0]
+    ones = build.broadcast(build.constant(1, F32), (1, 1, *data.shape[2:]))
+    counts = _pooled(op, "sum", ones, not op.attributes["exclude-pad"], 0)
+    return build.convert(build.map("divide", _pooled(op, "sum", build.convert(data, F32), 0, 0), counts), op.dtype)

@@ -1,0 +1,151 @@
+"""Operations that take or give indices."""
+
+from ovkv.graph import dims
+from ovkv.graph.builder import Builder
+from ovkv.graph.dims import Dim, Shape, volume
+from ovkv.graph.ir import BEAM_IDX, I64, INPUT_IDS, POSITION_IDS, Node
+from ovkv.graph.lowering.operation import Operation, lowers
+from ovkv.graph.views import dense_strides
+
+_CHECKED_INPUTS = frozenset({INPUT_IDS, POSITION_IDS, BEAM_IDX})
+_FOLDS = {"none": "replace", "sum": "sum", "sub": "sum", "prod": "product", "min": "min", "max": "max"}
+
+
+@lowers("Gather")
+def _gather(op: Operation) -> Node:
+    data, indices = op.inputs[:2]
+    (axis,) = op.axes(2, data.rank)
+    batch_dims = op.attributes.get("batch_dims", 0)
+    # OpenVINO wraps a wrong token, position or beam around, or reads zeros. That is never what the caller meant.
+    if indices.sources & _CHECKED_INPUTS and not indices.on_device and (data.constant or data.op == "read"):
+        narrowed = indices.applies("convert") and indices.inputs[0].dtype.kind == "i"
+        indices = op.build.check_indices(indices.inputs[0] if narrowed else indices, data.shape[axis])
+    return op.build.gather(data, indices, axis, batch_dims + indices.rank * (batch_dims < 0))
+
+
+def _flat_index(build: Builder, coordinates: list[Node], shape: Shape) -> Node:
+    """Negative coordinates count from the end."""
+    total = build.constant(0, I64)
+    for index, length, stride in zip(coordinates, shape, dense_strides(shape), strict=True):
+        index = build.convert(index, I64)
+        wrapped = build.map("add", index, build.sizes([length], ()))
+        index = build.map("select", build.map("less", index, 0), wrapped, index)
+        total = build.map("add", total, build.map("multiply", index, build.sizes([stride], ())))
+    return total
+
+
+def _flat_elements(build: Builder, indices: Node, shape: Shape, axis: int) -> Node:
+    """Indices along one axis, as indices into the flattened tensor."""
+    coordinates = [indices if other == axis else build.coordinates(indices.shape, other) for other in range(len(shape))]
+    return _flat_index(build, coordinates, shape)
+
+
+def _unstack(build: Builder, indices: Node) -> list[Node]:
+    count = indices.shape[-1]
+    if not isinstance(count, int):
+        raise build.refuse("indices whose last axis is dynamic")
+    columns = [build.slice(indices, {indices.rank - 1: (column, 1, 1)}) for column in range(count)]
+    return [build.reshape(column, indices.shape[:-1]) for column in columns]
+
+
+def gather_elements(build: Builder, data: Node, indices: Node, axis: int) -> Node:
+    if axis == data.rank - 1 and data.shape[:-1] == indices.shape[:-1]:
+        return build.gather(data, indices, axis, axis)
+    return build.gather(build.reshape(data, [volume(data.shape)]), _flat_elements(build, indices, data.shape, axis), 0)
+
+
+@lowers("GatherElements")
+def _gather_elements(op: Operation) -> Node:
+    data, indices = op.inputs
+    return gather_elements(op.build, data, indices, op.attributes["axis"] % data.rank)
+
+
+@lowers("GatherND")
+def _gather_nd(op: Operation) -> Node:
+    build, (data, indices), batch_dims = op.build, op.inputs, op.attributes["batch_dims"]
+    coordinates = _unstack(build, indices)
+    end = batch_dims + len(coordinates)
+    indexed = data.shape[batch_dims:end]
+    table = build.reshape(data, (*data.shape[:batch_dims], volume(indexed), *data.shape[end:]))
+    result = build.gather(table, _flat_index(build, coordinates, indexed), batch_dims, batch_dims)
+    if op.version < 8 and batch_dims:
+        return build.reshape(result, (volume(result.shape[:batch_dims]), *result.shape[batch_dims:]))
+    return result
+
+
+def _fold(op: Operation, updates: Node) -> tuple[str, Node]:
+    reduction = op.attributes.get("reduction", "none")
+    if reduction not in _FOLDS or not (reduction == "none" or op.attributes.get("use_init_val", True)):
+        raise op.build.refuse(f"{op.kind} with the reduction {reduction!r}, or one without use_init_val")
+    return _FOLDS[reduction], op.build.map("negative", updates) if reduction == "sub" else updates
+
+
+def _scatter_rows(build: Builder, function: str, data: Node, rows: Node, updates: Node, axes: range) -> Node:
+    """`rows` index `axes` of the data taken as one."""
+    outer, inner = volume(data.shape[: axes.start]), volume(data.shape[axes.stop :])
+    shape = (outer, volume(rows.shape), inner)
+    indices = build.broadcast(build.reshape(rows, (1, shape[1], 1)), shape)
+    table = build.reshape(data, (outer, volume(data.shape[axes.start : axes.stop]), inner))
+    return build.reshape(build.scatter(function, table, indices, build.reshape(updates, shape), 1), data.shape)
+
+
+def _counts_up_to(indices: Node, length: Dim) -> bool:
+    while indices.op == "reshape" or indices.applies("convert"):
+        indices = indices.inputs[0]
+    return indices.op == "range" and (indices["start"], indices["step"], *indices.shape) == (0, 1, length)
+
+
+@lowers("ScatterNDUpdate")
+def _scatter_nd_update(op: Operation) -> Node:
+    build, (data, indices, updates) = op.build, op.inputs
+    function, updates = _fold(op, updates)
+    if function == "replace" and indices.shape[-1] == 1 and _counts_up_to(indices, data.shape[0]):
+        return build.reshape(updates, data.shape)  # how exporters assign to a whole tensor
+    coordinates = _unstack(build, indices)
+    rows = _flat_index(build, coordinates, data.shape[: len(coordinates)])
+    return _scatter_rows(build, function, data, rows, updates, range(len(coordinates)))
+
+
+@lowers("ScatterUpdate")
+def _scatter_update(op: Operation) -> Node:
+    data, indices, updates, _ = op.inputs
+    (axis,) = op.axes(3, data.rank)
+    return _scatter_rows(op.build, "replace", data, indices, updates, range(axis, axis + 1))
+
+
+@lowers("ScatterElementsUpdate")
+def _scatter_elements_update(op: Operation) -> Node:
+    build, (data, indices, updates, _) = op.build, op.inputs
+    (axis,) = op.axes(3, data.rank)
+    function, updates = _fold(op, updates)
+    if indices.shape[axis] in build.selections:
+        # The entries that NonZero would not have listed go to an index that is skipped.
+        listed = build.reshape(build.selections[indices.shape[axis]], build.coordinates(indices.shape, axis).shape)
+        indices = build.map("select", listed, build.convert(indices, I64), build.sizes([data.shape[axis]], ()))
+    elif any(a != b for other, (a, b) in enumerate(zip(data.shape, indices.shape, strict=True)) if other != axis):
+        elements = _flat_elements(build, indices, data.shape, axis)
+        return _scatter_rows(build, function, data, elements, updates, range(data.rank))
+    return build.scatter(function, data, indices, updates, axis)
+
+
+@lowers("OneHot")
+def _one_hot(op: Operation) -> Node:
+    build, (indices, _, on, off), (depth,) = op.build, op.inputs, op.dims(1)
+    axis = op.attributes["axis"] % (indices.rank + 1)
+    shape = (*indices.shape[:axis], depth, *indices.shape[axis:])
+    indices = build.reshape(build.convert(indices, I64), (*shape[:axis], 1, *shape[axis + 1 :]))
+    if op.attributes.get("negative_indices_mode") == "normalize":
+        indices = _flat_index(build, [indices], (depth,))
+    return build.map("select", build.map("equal", indices, build.coordinates(shape, axis)), on, off)
+
+
+@lowers("TopK")
+def _top_k(op: Operation) -> list[Node]:
+    build, data, (count,) = op.build, op.inputs[0], op.dims(1)
+    axis = op.attributes["axis"] % data.rank
+    count = dims.minimum(count, data.shape[axis])
+    indices = build.top_indices(op.attributes["mode"], data, axis, count)
+    if op.attributes["sort"] == "index":
+        indices = gather_elements(build, indices, build.top_indices("min", indices, axis, count), axis)
+    is_wide = op.attributes.get("index_element_type") == "i64"
+    return [gather_elements(build, data, indices, axis), build.convert(indices, I64) if is_wide else indices]

@@ -1,0 +1,118 @@
+"""Recognises attention that a model writes out as MatMul, Softmax, MatMul."""
+
+from typing import NamedTuple
+
+from ovkv.graph.builder import Builder
+from ovkv.graph.dims import volume
+from ovkv.graph.ir import F32, Node
+from ovkv.graph.rewrites.engine import Pass, either_order, scalar
+from ovkv.graph.rewrites.masks import HIDING_BIAS
+
+_MAX_DEPTH = 12
+
+
+class _Scores(NamedTuple):
+    """product * scale + bias, as far as a softmax can tell."""
+
+    product: Node
+    scale: float
+    bias: Node | None
+
+
+def recognise_attention(rewrite: Pass, node: Node, old: Node) -> Node | None:
+    """softmax(q @ k.T, scaled and masked in any order) @ v  ->  attention(q, k, v, mask)"""
+    if node.op != "matmul" or node.dtype != F32 or node.rank not in (3, 4):
+        return None
+    build, (weights, value) = rewrite.build, node.inputs
+    logits = _softmax_input(weights.inputs[0] if _keeps_rows(weights) else weights)
+    scores = None if logits is None else _scores(build, logits, 0)
+    if logits is None or scores is None or not rewrite.used_once(weights):
+        return None
+    query, transposed = scores.product.inputs
+    scale = scores.scale
+    for unscaled, factor in either_order(transposed, "multiply"):
+        if (number := scalar(factor)) is not None and factor.rank <= unscaled.rank:
+            transposed, scale = unscaled, scale * number
+    operands = [query, build.swap_last_axes(transposed), value]
+    if scores.product.shape[:-2] != node.shape[:-2] or any(operand.rank != node.rank for operand in operands):
+        return None
+    leading = node.shape[:-2]
+    if node.rank == 3 and value.op == "reshape" and value.inputs[0].shape[2:] == value.shape[1:]:
+        leading = value.inputs[0].shape[:2]  # the model folded batch and heads into one axis
+    bias = scores.bias
+    if leading != node.shape[:-2]:
+        if any(operand.shape[0] != volume(leading) for operand in operands):
+            return None
+        operands = [build.reshape(operand, (*leading, *operand.shape[1:])) for operand in operands]
+    if bias is not None and logits.shape[:-2] != leading:
+        bias = build.reshape(build.broadcast(bias, logits.shape), (*leading, *logits.shape[-2:]))
+    shape = (*leading, *node.shape[-2:])
+    result = build.node("attention", [*operands, bias] if bias else operands, F32, shape, scale=scale, causal=False)
+    return build.reshape(result, node.shape)
+
+
+def _keeps_rows(node: Node) -> bool:
+    return node.op == "reshape" and node.inputs[0].shape[-2:] == node.shape[-2:]
+
+
+def _softmax_input(node: Node) -> Node | None:
+    """x, if the node is what Builder.softmax makes of it along the last axis."""
+
+    def folds(reduced: Node, function: str, data: Node) -> bool:
+        is_fold = reduced.op == "reduce" and reduced["function"] == function
+        return is_fold and reduced["axes"] == (node.rank - 1,) and reduced.inputs[0] is data
+
+    if (
+        not node.applies("divide")
+        or not node.inputs[0].applies("exp")
+        or not folds(node.inputs[1], "sum", node.inputs[0])
+    ):
+        return None
+    (shifted,) = node.inputs[0].inputs
+    return (
+        shifted.inputs[0]
+        if shifted.applies("subtract") and folds(shifted.inputs[1], "max", shifted.inputs[0])
+        else None
+    )
+
+
+def _hides(node: Node) -> bool:
+    while node.op in ("broadcast", "reshape"):
+        node = node.inputs[0]
+    value = scalar(node)
+    return value is not None and value <= HIDING_BIAS
+
+
+def _scores(build: Builder, node: Node, depth: int) -> _Scores | None:
+    if node.op == "matmul":
+        return _Scores(node, 1.0, None)
+    if depth > _MAX_DEPTH or not (node.op == "map" or _keeps_rows(node)):
+        return None
+    for index, source in enumerate(node.inputs):
+        if source.on_device and (node.op == "reshape" or source.shape == node.shape):
+            inner = _scores(build, source, depth + 1)
+            if inner is not None:
+                return _after(build, node, index, inner)
+    return None
+
+
+def _after(build: Builder, node: Node, index: int, scores: _Scores) -> _Scores | None:
+    """The scores after `node`, whose input `index` they were."""
+    bias, other = scores.bias, node.inputs[index - 1]
+    if node.op == "reshape":
+        return scores._replace(bias=bias and build.reshape(build.broadcast(bias, other.shape), node.shape))
+    if node.applies("add"):
+        return scores._replace(bias=other if bias is None else build.map("add", bias, other))
+    if node.applies("multiply") or (node.applies("divide") and index == 0):
+        number = scalar(other)
+        if number is None or number <= 0:
+            return None
+        factor = number if node.applies("multiply") else 1 / number
+        return _Scores(scores.product, scores.scale * factor, bias and build.map("multiply", bias, factor))
+    if node.applies("maximum") and _hides(other):
+        return scores._replace(bias=bias and build.map("maximum", bias, other))
+    if node.applies("select") and index > 0 and _hides(node.inputs[3 - index]):
+        operands = list(node.inputs)
+        operands[index] = bias or build.constant(0, F32)
+        return scores._replace(bias=build.map("select", *operands))
+    return None

@@ -1,0 +1,126 @@
+"""Exports small random-weight models of many families with optimum-intel, into tests/families/exports.
+
+Needs the `export` extra. Each transformers version spells masks and RoPE differently, so run it under each.
+Usage: python scripts/families_export.py [NAME ...]
+"""
+
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+import torch
+import transformers
+from optimum.exporters.openvino import export_from_model
+from optimum.intel import OVConfig
+
+EXPORTS = Path(__file__).parents[1] / "tests" / "families" / "exports"
+
+# No size is a multiple of 64. Each config class maps these names to its own.
+DECODER = {
+    "vocab_size": 99,
+    "hidden_size": 48,
+    "num_hidden_layers": 2,
+    "num_attention_heads": 4,
+    "max_position_embeddings": 256,
+    "pad_token_id": 0,
+    "bos_token_id": 1,
+    "eos_token_id": 2,
+}
+MLP = {"intermediate_size": 40}
+GROUPED = MLP | {"num_key_value_heads": 2, "head_dim": 12}
+EXPERTS = GROUPED | {"intermediate_size": 20, "num_experts_per_tok": 2}
+MIXED_WINDOWS = {"sliding_window": 8, "layer_types": ["sliding_attention", "full_attention"]}
+LONG_ROPE = {"type": "longrope", "short_factor": [1.0] * 6, "long_factor": [3.0] * 6}
+
+# name: (transformers' model type, config arguments)
+DECODERS = {
+    "llama": ("llama", GROUPED),
+    "qwen2": ("qwen2", GROUPED),
+    "qwen3": ("qwen3", GROUPED),
+    "phi3": ("phi3", MLP | {"num_key_value_heads": 2}),
+    "mistral": ("mistral", GROUPED | {"sliding_window": 8}),
+    "gemma3": ("gemma3_text", GROUPED | MIXED_WINDOWS | {"query_pre_attn_scalar": 12}),
+    "gpt2": ("gpt2", {"n_inner": 40}),
+    "gpt_neox": ("gpt_neox", MLP | {"rotary_pct": 0.5}),
+    "bloom": ("bloom", {}),
+    "mixtral": ("mixtral", EXPERTS | {"num_local_experts": 4}),
+    "lfm2": (
+        "lfm2",
+        MLP | {"num_key_value_heads": 2, "layer_types": ["conv", "full_attention"], "block_multiple_of": 8},
+    ),
+    "mistral-4096": ("mistral", GROUPED | {"sliding_window": 4096, "max_position_embeddings": 8192}),
+    "gemma": ("gemma", GROUPED),
+    "gemma2": ("gemma2", GROUPED | MIXED_WINDOWS | {"query_pre_attn_scalar": 12}),
+    "gptj": ("gptj", {"n_inner": 40, "rotary_dim": 8}),
+    "opt": ("opt", {"ffn_dim": 40, "word_embed_proj_dim": 48}),
+    "falcon": ("falcon", {"ffn_hidden_size": 40}),
+    "phi": ("phi", MLP),
+    "stablelm": ("stablelm", MLP | {"num_key_value_heads": 2, "partial_rotary_factor": 0.5}),
+    "starcoder2": ("starcoder2", GROUPED | {"sliding_window": 8}),
+    "olmo2": ("olmo2", GROUPED),
+    "granite": ("granite", GROUPED | {"residual_multiplier": 0.5, "logits_scaling": 2.0, "attention_multiplier": 0.3}),
+    "cohere": ("cohere", GROUPED),
+    "mpt": ("mpt", {"expansion_ratio": 1, "max_seq_len": 256}),
+    "gpt_bigcode": ("gpt_bigcode", {"n_inner": 40}),
+    "gpt_neo": ("gpt_neo", MLP | {"num_layers": 2, "attention_types": [[["global", "local"], 1]], "window_size": 8}),
+    "codegen": ("codegen", {"n_inner": 40, "rotary_dim": 8}),
+    "glm": ("glm", GROUPED),
+    "xglm": ("xglm", {"ffn_dim": 40}),
+    "qwen3_moe": ("qwen3_moe", EXPERTS | {"num_experts": 4, "moe_intermediate_size": 20}),
+    "phi3-longrope": ("phi3", MLP | {"original_max_position_embeddings": 64, "rope_scaling": LONG_ROPE}),
+}
+TOKENS = {"vocab_size": 99, "pad_token_id": 0, "eos_token_id": 2, "decoder_start_token_id": 1}
+T5 = {"d_model": 48, "d_kv": 12, "d_ff": 40, "num_layers": 2, "num_heads": 4, "feed_forward_proj": "gated-gelu"}
+WHISPER = {
+    **{f"{side}_layers": 2 for side in ("encoder", "decoder")},
+    **{f"{side}_attention_heads": 4 for side in ("encoder", "decoder")},
+    **{f"{side}_ffn_dim": 40 for side in ("encoder", "decoder")},
+    **{"d_model": 48, "num_mel_bins": 10, "max_source_positions": 1500, "max_target_positions": 64, "bos_token_id": 1},
+}
+
+
+def create(name):
+    """The model and optimum's name of its task."""
+    configure = transformers.AutoConfig.for_model
+    if name == "t5":
+        model = transformers.AutoModelForSeq2SeqLM.from_config(configure("t5", **TOKENS, **T5))
+        return model, "text2text-generation-with-past"
+    if name == "whisper":
+        model = transformers.AutoModelForSpeechSeq2Seq.from_config(configure("whisper", **TOKENS, **WHISPER))
+        return model, "automatic-speech-recognition-with-past"
+    model_type, arguments = DECODERS[name]
+    model = transformers.AutoModelForCausalLM.from_config(configure(model_type, **DECODER | arguments))
+    return model, "text-generation-with-past"
+
+
+def randomize(model):
+    """The usual initialization gives near-uniform attention, which hides a wrong key or position; this does not."""
+    torch.manual_seed(0)
+    for name, parameter in model.named_parameters():
+        if parameter.ndim == 1:
+            torch.nn.init.normal_(parameter, mean=0.0 if name.endswith("bias") else 1.0, std=0.2)
+        else:
+            torch.nn.init.normal_(parameter, std=0.17)
+        # Few distinct values compress well.
+        parameter.data = (parameter.data * 16).round() / 16
+
+
+def export(name):
+    model, task = create(name)
+    randomize(model.eval())
+    folder = EXPORTS / f"transformers-{transformers.__version__.split('.')[0]}"
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        export_from_model(model, scratch, task=task, ov_config=OVConfig(dtype="fp16"))
+        with zipfile.ZipFile(folder / f"{name}.zip", "w") as archive:
+            for file in sorted(Path(scratch).glob("openvino_*")):
+                archive.writestr(zipfile.ZipInfo(file.name), file.read_bytes(), zipfile.ZIP_LZMA)
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or [*DECODERS, "t5", "whisper"]:
+        try:
+            export(name)
+        except Exception as error:  # optimum-intel exports some families under one transformers version only
+            print(f"{name} was not exported: {error!r}", file=sys.stderr)
