@@ -1,4 +1,4 @@
-"""The two primitives of a paged variable: append writes new tokens into pages, attention reads them in place."""
+"""The primitive that reads a key and a value variable in place, from their pages."""
 
 from collections.abc import Sequence
 
@@ -7,77 +7,20 @@ import pyopencl as cl
 
 from ovkv.device.device import Device
 from ovkv.graph.specs import HeadLayout, Visibility
-from ovkv.runtime.binding import Output, VariableOutputs
+from ovkv.runtime.binding import VariableOutputs
+from ovkv.runtime.kv_programs import kv_program, lanes, layout_defines, with_tables
 from ovkv.runtime.primitive import set_arguments
-from ovkv.runtime.tables import DeviceTables
-from ovkv.state.encoding import PAGE_TOKENS, PageFormat, StoredVariable, pages_for
+from ovkv.runtime.tables import SEGMENT_TOKENS, DeviceTables
+from ovkv.state.encoding import PageFormat
 
-
-def format_defines(key: PageFormat, value: PageFormat) -> dict[str, object]:
-    return {
-        "KV_HEADS": key.heads,
-        "KEY_SIZE": key.head_size,
-        "KEY_TYPE": key.precision.upper(),
-        "VALUE_SIZE": value.head_size,
-        "VALUE_TYPE": value.precision.upper(),
-    }
-
-
-def layout_defines(prefix: str, layout: HeadLayout) -> dict[str, object]:
-    return {
-        f"{prefix}_ROW_WIDTH": layout.row_width,
-        f"{prefix}_OFFSET": layout.offset,
-        f"{prefix}_HEAD_STRIDE": layout.head_stride,
-        f"{prefix}_ROTARY": layout.partners is not None,
-        f"{prefix}_PARTNERS": ", ".join(map(str, layout.partners or [0])),
-    }
-
-
-def with_tables(operand: Sequence[cl.Buffer]) -> list[cl.Buffer]:
-    """The matrix, cosines and sines. Without RoPE the matrix stands in for the tables, which are not read."""
-    return [*operand, operand[0], operand[0]][:3]
-
-
-class Append:
-    _STATE_ARGUMENTS = 12
-
-    def __init__(self, device: Device, formats: Sequence[PageFormat], layouts: Sequence[HeadLayout]) -> None:
-        """Both sequences are (key, value)."""
-        defines = format_defines(*formats) | layout_defines("KEY", layouts[0]) | layout_defines("VALUE", layouts[1])
-        self._kernel = device.kernel(device.program(["kv_format", "append"], defines), "append")
-        self._queue = device.queue
-        self._heads = formats[0].heads
-
-    def set_operands(self, key: Sequence[cl.Buffer], value: Sequence[cl.Buffer]) -> None:
-        set_arguments(self._kernel, with_tables(key) + with_tables(value), self._STATE_ARGUMENTS)
-
-    def enqueue(self, rows: int, *variables: VariableOutputs) -> None:
-        """Binds every output of the key and of the value, if one is given, and launches."""
-        set_arguments(
-            self._kernel,
-            [buffer for outputs in (variables[0], variables[-1]) for output in outputs for buffer in output],
-        )
-        cl.enqueue_nd_range_kernel(self._queue, self._kernel, (rows, self._heads, len(variables)), (1, 1, 1))
-
-
-def attention_defines(
-    formats: Sequence[PageFormat], layout: HeadLayout, scale: float, visibility: Visibility, bias_heads: int
-) -> dict[str, object]:
-    return {
-        **format_defines(*formats),
-        **layout_defines("QUERY", layout),
-        "GROUP": layout.heads // formats[0].heads,
-        "SCALE": f"{float(np.float32(scale)).hex()}f",
-        "CAUSAL": visibility.kind == "causal",
-        "WINDOW": visibility.window or 0,
-        "PADDING": visibility.padding,
-        "BIAS_HEADS": bias_heads,
-    }
+_STATE_ARGUMENTS = 9
+_SPLIT_ARGUMENTS = 15
+_MOST_QUERIES = 8
+_BUSY_GROUPS_PER_UNIT = 8  # with fewer groups than this, each segment of keys gets its own
+_MOST_PARTIAL_BYTES = 32 << 20
 
 
 class Attention:
-    _STATE_ARGUMENTS = 9
-
     def __init__(
         self,
         device: Device,
@@ -87,36 +30,54 @@ class Attention:
         visibility: Visibility,
         bias_heads: int = 0,
     ) -> None:
-        defines = attention_defines(formats, layout, scale, visibility, bias_heads)
-        self._kernel = device.kernel(device.program(["kv_format", "attention"], defines), "attention")
-        self._queue = device.queue
-        self._heads = formats[0].heads
+        """`formats` is (key, value); `layout` is the queries'."""
+        key, value = formats
+        self._device = device
+        self._heads, self._group, self._value_size = key.heads, layout.heads // key.heads, value.head_size
+        self._lanes = lanes(device, 64)
+        # A query takes a head and a segment's weights in local memory; half is left for the rest and the driver.
+        query_bytes = 4 * (max(key.head_size, value.head_size) + SEGMENT_TOKENS)
+        self._queries = max(1, min(_MOST_QUERIES, device.local_memory_bytes // 2 // query_bytes))
+        defines = {
+            **layout_defines("QUERY", layout),
+            "GROUP": self._group,
+            "SCALE": f"{float(np.float32(scale)).hex()}f",
+            "CAUSAL": visibility.kind == "causal",
+            "WINDOW": visibility.window or 0,
+            "PADDING": visibility.padding,
+            "BIAS_HEADS": bias_heads,
+            "LANES": self._lanes,
+            "QUERIES": self._queries,
+        }
+        program = kv_program(device, "attention", key, value, defines)
+        self._kernel = device.kernel(program, "attention")
+        self._merge = device.kernel(program, "merge") if device.cooperative else None
 
     def set_operands(self, query: Sequence[cl.Buffer], bias: cl.Buffer | None, output: cl.Buffer, tokens: int) -> None:
-        set_arguments(self._kernel, [*with_tables(query), bias, output, np.int32(tokens)], self._STATE_ARGUMENTS)
+        set_arguments(self._kernel, [*with_tables(query), bias, output, np.int32(tokens)], _STATE_ARGUMENTS)
+        if self._merge is not None:
+            self._merge.set_arg(0, output)
 
     def enqueue(self, tables: DeviceTables, key: VariableOutputs, value: VariableOutputs) -> None:
-        set_arguments(
-            self._kernel, [*(output.buffer for output in key + value), tables.rows, tables.blocks, tables.tiles]
-        )
-        cl.enqueue_nd_range_kernel(self._queue, self._kernel, (self._heads, tables.tile_count), (1, 1))
+        buffers = [output.buffer for output in key + value]
+        set_arguments(self._kernel, [*buffers, tables.rows, tables.blocks, tables.tiles])
+        if self._merge is None:
+            cl.enqueue_nd_range_kernel(self._device.queue, self._kernel, (self._heads, tables.tile_count), (1, 1))
+        else:
+            self._enqueue_groups(tables, self._merge)
 
-
-def encode(device: Device, page: PageFormat, values: np.ndarray) -> StoredVariable:
-    """What the append kernel stores for f32 values [rows, heads, tokens, head size]."""
-    rows, heads, tokens, head_size = values.shape
-    if not values.size:
-        return page.empty(rows)
-    as_key = PageFormat("key", page.precision, heads, head_size)
-    layout = HeadLayout(heads, head_size, heads * head_size, 0, head_size)
-    append = Append(device, (as_key, as_key), (layout, layout))
-    matrix = device.upload(values.transpose(0, 2, 1, 3))
-    append.set_operands([matrix], [matrix])
-    blocks = pages_for(tokens)
-    slots = device.upload((np.arange(rows)[:, None] * blocks * PAGE_TOKENS + np.arange(tokens)).astype(np.int32))
-    parts = [np.empty(rows * blocks * page_bytes, np.uint8) for page_bytes in page.part_bytes]
-    buffers = [device.allocate(part.nbytes) for part in parts]
-    append.enqueue(rows * tokens, VariableOutputs(*[Output(buffer, slots) for buffer in buffers]))
-    for part, buffer in zip(parts, buffers, strict=True):
-        cl.enqueue_copy(device.queue, part, buffer)
-    return as_key.from_pages(parts, rows, np.arange(tokens))
+    def _enqueue_groups(self, tables: DeviceTables, merge: cl.Kernel) -> None:
+        device, group = self._device, (self._lanes, 1, 1)
+        groups = self._heads * -(-tables.tallest_tile * self._group // self._queries)
+        queries, splits = tables.row_count * self._heads * self._group, -(-tables.longest // SEGMENT_TOKENS)
+        partial_bytes = queries * splits * (self._value_size + 2) * 4
+        busy = groups * tables.tile_count >= _BUSY_GROUPS_PER_UNIT * device.info.compute_units
+        if busy or splits == 1 or partial_bytes > min(_MOST_PARTIAL_BYTES, device.max_allocation_bytes):
+            splits = 0
+        split_arguments = [tables.workspace(partial_bytes) if splits else None, np.int32(splits)]
+        set_arguments(self._kernel, split_arguments, _SPLIT_ARGUMENTS)
+        size = (groups * self._lanes, tables.tile_count, max(splits, 1))
+        cl.enqueue_nd_range_kernel(device.queue, self._kernel, size, group)
+        if splits:
+            set_arguments(merge, split_arguments, 1)
+            cl.enqueue_nd_range_kernel(device.queue, merge, (queries * self._lanes, 1, 1), group)

@@ -9,7 +9,7 @@ import numpy as np
 from ovkv.errors import CacheFullError, StateError
 from ovkv.graph.host import compute
 from ovkv.graph.sizes import describe, empty_shape, fits
-from ovkv.runtime.attention import encode
+from ovkv.runtime.append import encode
 from ovkv.runtime.dense import DenseState, DenseValue
 from ovkv.runtime.engine import Engine
 from ovkv.state.encoding import PAGE_TOKENS, StoredVariable, pages_for

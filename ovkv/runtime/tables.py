@@ -12,7 +12,8 @@ from ovkv.state.window import Window
 
 ROW_FIELDS = ("position", "end", "sinks", "first", "blocks", "gap_end", "gap", "bias_row")  # Row in kv_format.cl
 _TILE_ROWS = 8
-_SEGMENT_PAGES = 8  # as in attention.cl
+_SEGMENT_PAGES = 8  # as in attention_common.cl
+SEGMENT_TOKENS = _SEGMENT_PAGES * PAGE_TOKENS
 _EVERY_KEY = 2**30
 _ALL_SHOWN = 0xFFFF
 # Rows read shared pages together once that saves this factor of page reads. See docs/performance.md.
@@ -31,7 +32,7 @@ class Span(NamedTuple):
 
 
 class Tables(NamedTuple):
-    """All int32; attention.cl and append.cl describe the columns."""
+    """All int32; attention_common.cl and append_common.cl describe the columns."""
 
     slots: np.ndarray
     rows: np.ndarray
@@ -124,7 +125,9 @@ class DeviceTables:
         self.row_count, self.tile_count = len(tables.rows), len(tables.tiles)
         self.longest = int(tables.rows[:, 1].max())
         self.slots, self.rows, self.blocks, self.tiles = buffers = [device.allocate(table.nbytes) for table in tables]
-        self._queue = device.queue
+        self.tallest_tile = int(tables.tiles[:, 1].max())
+        self._device = device
+        self._workspace: cl.Buffer | None = None
         # Each event keeps its host array alive until the copy is done.
         self._uploads = [
             cl.enqueue_copy(device.copy_queue, buffer, table, is_blocking=False)
@@ -134,10 +137,21 @@ class DeviceTables:
 
     def wait(self) -> None:
         """Makes the compute queue, not the host, wait for the upload."""
-        cl.enqueue_barrier(self._queue, wait_for=self._uploads[-1:])
+        cl.enqueue_barrier(self._device.queue, wait_for=self._uploads[-1:])
+
+    def workspace(self, nbytes: int) -> cl.Buffer:
+        """Scratch memory whose size follows from the tables. The layers use it in turn."""
+        if self._workspace is None or self._workspace.size < nbytes:
+            self._workspace = self._device.allocate(nbytes)
+        return self._workspace
+
+    def keep_only_rows(self) -> None:
+        """After the pass. Requests keep their last step's tables for query_positions(), which reads no more."""
+        del self.slots, self.blocks, self.tiles
+        self._workspace, self._uploads = None, self._uploads[-1:]
 
     def positions(self) -> np.ndarray:
         self.wait()
         rows = np.empty((self.row_count, len(ROW_FIELDS)), np.int32)
-        cl.enqueue_copy(self._queue, rows, self.rows)
+        cl.enqueue_copy(self._device.queue, rows, self.rows)
         return rows[:, 0]

@@ -1,23 +1,5 @@
-// output = softmax(SCALE * q . k + bias) . v over the keys that a row sees, read in place from its pages.
-// For CPUs: one work-item per tile and key head, global size (KV_HEADS, tiles). Needs kv_format.cl.
-//
-//   rows      Row [rows]
-//   blocks    int2: a page, and a bit for each of its tokens that the mask shows
-//   tiles     int4: first row, row count, and the key before which all these rows read the same blocks
-//   queries   float [rows][QUERY_ROW_WIDTH]; cosines, sines and QUERY_* as for keys in append.cl
-//   bias      float [batch][BIAS_HEADS][tokens][keys], if BIAS_HEADS > 0; bias_stride is tokens
-//   output    float [rows][KV_HEADS * GROUP][VALUE_SIZE]
-// GROUP query heads share a key head. WINDOW is the model's own window, or 0. PADDING says whether the mask's
-// bits count. Value codes are read up to 16 channels past a head's end, so their buffer has that much slack.
-//
-// A query takes keys in segments aligned to absolute position, with one running maximum for each. What it
-// computes does not depend on the queries beside it: a key that it does not see has a weight of exactly 0.
-// So decoding, prefill and rows that read shared pages together give the same bits.
+// Attention for CPUs: one work-item per key head and tile, global size (KV_HEADS, tiles). See attention_common.cl.
 
-constant int query_partners[] = {QUERY_PARTNERS};
-
-#define SEGMENT_PAGES 8
-#define SEGMENT (SEGMENT_PAGES * PAGE)
 #define MANY 6  // queries at once: 12 accumulators of the 16 AVX2 registers
 #define FEW (GROUP % MANY ? GROUP % MANY : 1)
 #define CHANNEL_BLOCKS ((VALUE_SIZE + 15) / 16)
@@ -28,8 +10,7 @@ typedef struct {
     float8 weights, zero_weights;  // summed lane by lane
     float query[ROUND_UP(KEY_SIZE, 2)];
     float query_sum, largest;
-    int end, sinks, first, floor;
-    size_t bias_start;
+    Sight sight;
 } Query;
 
 typedef struct {
@@ -40,10 +21,10 @@ typedef struct {
 // Bits for the keys of a page, starting at key `start`, that are before `limit`.
 INLINE uint keys_before(int limit, int start) { return (1u << clamp(limit - start, 0, PAGE)) - 1; }
 
-INLINE uint seen_keys(const Query *query, int start) {
-    if (start >= query->first && start >= query->floor && start + PAGE <= query->end) return 0xffff;
-    const uint kept = keys_before(query->sinks, start) | ~keys_before(query->first, start);
-    return kept & keys_before(query->end, start) & ~keys_before(query->floor, start);
+INLINE uint seen_keys(const Sight *sight, int start) {
+    if (start >= sight->first && start >= sight->floor && start + PAGE <= sight->end) return 0xffff;
+    const uint kept = keys_before(sight->sinks, start) | ~keys_before(sight->first, start);
+    return kept & keys_before(sight->end, start) & ~keys_before(sight->floor, start);
 }
 
 INLINE float8 where_seen(uint bits, float8 seen, float otherwise) {
@@ -104,20 +85,18 @@ INLINE void prefetch_codes(global const uchar *codes, int bytes) {
 }
 
 // One segment of one sequence for `count` queries, in loops unrolled for `width` of them.
-INLINE void attend(Query *queries, int count, int width, int segment_start, const Row *row, global const int2 *blocks,
+INLINE void attend(Query *queries, int count, int width, int segment_start, Row row, global const int2 *blocks,
                    int head, Variable keys, Variable values, global const float *bias) {
     float scores[MANY * SEGMENT] __attribute__((aligned(32)));
     uint seen[SEGMENT_PAGES][MANY], seen_by_any[SEGMENT_PAGES];
     int pages[SEGMENT_PAGES], starts[SEGMENT_PAGES], page_count = 0;
     for (int start = segment_start; start < segment_start + SEGMENT; start += PAGE) {
         uint any = 0;
-        EACH_QUERY any |= seen[page_count][q] = q < count ? seen_keys(queries + q, start) : 0;
+        EACH_QUERY any |= seen[page_count][q] = q < count ? seen_keys(&queries[q].sight, start) : 0;
         if (!any) continue;
-        const int block = start / PAGE;
-        const int2 entry = blocks[row->blocks + block - (block >= row->gap_end ? row->gap : 0)];
-        const uint shown = PADDING ? entry.y : 0xffff;
-        EACH_QUERY seen[page_count][q] &= shown;
-        seen_by_any[page_count] = any & shown;
+        const int2 entry = block_of(blocks, row, start);
+        EACH_QUERY seen[page_count][q] &= entry.y;
+        seen_by_any[page_count] = any & entry.y;
         starts[page_count] = start;
         pages[page_count++] = entry.x;
     }
@@ -153,7 +132,7 @@ INLINE void attend(Query *queries, int count, int width, int segment_start, cons
 #if BIAS_HEADS
             float added[8];
             for (int i = 0; i < 8; i++)
-                added[i] = seen[p][q] >> (part * 8 + i) & 1 ? bias[queries[q].bias_start + starts[p] + part * 8 + i] : 0;
+                added[i] = seen[p][q] >> (part * 8 + i) & 1 ? bias[queries[q].sight.bias_start + starts[p] + part * 8 + i] : 0;
             score += vload8(0, added);
 #endif
             score = where_seen(seen[p][q] >> part * 8, score, -INFINITY);
@@ -204,11 +183,10 @@ INLINE void attend(Query *queries, int count, int width, int segment_start, cons
     }
 }
 
-INLINE void start_query(Query *query, const Row *row, int head, global const float *source,
-                        global const float *cosines, global const float *sines, int bias_stride) {
+INLINE void start_query(Query *query, global const float *queries, global const float *cosines,
+                        global const float *sines, size_t row, int query_head) {
     float *x = query->query;
-    UNROLL for (int i = 0; i < KEY_SIZE; i++)
-        x[i] = fetch_channel(source, query_partners, cosines, sines, QUERY_ROTARY, i) * SCALE;
+    UNROLL for (int i = 0; i < KEY_SIZE; i++) x[i] = query_channel(queries, cosines, sines, row, query_head, i);
     if (KEY_TYPE == U4) rotate_head(x, KEY_SIZE);
     if (KEY_SIZE % 2) x[ROUND_UP(KEY_SIZE, 2) - 1] = 0.0f;
     float8 sums = 0.0f;
@@ -218,12 +196,6 @@ INLINE void start_query(Query *query, const Row *row, int head, global const flo
     for (int block = 0; block < CHANNEL_BLOCKS; block++) query->output[block][0] = query->output[block][1] = 0.0f;
     query->weights = query->zero_weights = 0.0f;
     query->largest = -FLT_MAX;
-    query->end = CAUSAL ? row->position + 1 : row->end;
-    query->sinks = row->sinks;
-    query->first = row->first;
-    query->floor = WINDOW ? max(row->position + 1 - WINDOW, 0) : 0;
-    const size_t batch = row->bias_row / bias_stride, token = row->bias_row % bias_stride;
-    query->bias_start = ((batch * BIAS_HEADS + (BIAS_HEADS > 1 ? head : 0)) * bias_stride + token) * row->end;
 }
 
 INLINE void finish_query(const Query *query, global float *output) {
@@ -241,14 +213,10 @@ INLINE void finish_query(const Query *query, global float *output) {
     for (int i = 0; i < VALUE_SIZE; i++) output[i] = x[i];
 }
 
-kernel void attention(global const uchar *key_codes, global const float *key_scales, global const float *key_zeros,
-                      global const uchar *value_codes, global const float *value_scales,
-                      global const float *value_zeros, global const Row *rows, global const int2 *blocks,
-                      global const int4 *tiles, global const float *queries, global const float *cosines,
-                      global const float *sines, global const float *bias, global float *output, int bias_stride) {
+kernel void attention(ATTENTION_ARGUMENTS) {
     const int head = get_global_id(0);
     const int4 tile = tiles[get_global_id(1)];
-    const int query_count = tile.y * GROUP, shared_end = tile.z;
+    const int query_count = tile.y * GROUP;
     const Variable keys = {key_codes, key_scales, key_zeros}, values = {value_codes, value_scales, value_zeros};
     // Unrolled loops may run past the last query; they find idle ones there.
     Query held[2 * MANY];
@@ -261,27 +229,25 @@ kernel void attention(global const uchar *key_codes, global const float *key_sca
 
     for (int base = 0; base < query_count; base += MANY) {
         const int count = min(MANY, query_count - base);
-        int lowest = INT_MAX, end = 0;
+        int lowest = INT_MAX, sinks = 0, end = 0;
         for (int q = 0; q < count; q++) {
             const size_t index = tile.x + (base + q) / GROUP;
             const int query_head = head * GROUP + (base + q) % GROUP;
-            const Row row = rows[index];
-            start_query(held + q, &row, query_head,
-                        queries + index * QUERY_ROW_WIDTH + QUERY_OFFSET + query_head * QUERY_HEAD_STRIDE,
-                        cosines + index * KEY_SIZE, sines + index * KEY_SIZE, bias_stride);
-            lowest = min(lowest, max(held[q].first, held[q].floor));
-            end = max(end, held[q].end);
+            start_query(held + q, queries, cosines, sines, index, query_head);
+            const Sight sight = held[q].sight = sight_of(rows[index], query_head, bias_stride);
+            lowest = min(lowest, max(sight.first, sight.floor));
+            sinks = max(sinks, sight.sinks);
+            end = max(end, sight.end);
         }
         for (int start = 0; start < end; start += SEGMENT) {
-            if (start >= held[0].sinks) start = max(start, lowest / SEGMENT * SEGMENT);
+            if (start >= sinks) start = max(start, lowest / SEGMENT * SEGMENT);
             for (int q = 0, run; q < count; q += run) {
-                // Past the shared keys, only the queries of one row go together.
-                run = start + SEGMENT <= shared_end ? count : min(count - q, GROUP - (base + q) % GROUP);
+                run = queries_together(tile, start, base, q, count);
                 const Row row = rows[tile.x + (base + q) / GROUP];
                 if (run <= FEW)
-                    attend(held + q, run, FEW, start, &row, blocks, head, keys, values, bias);
+                    attend(held + q, run, FEW, start, row, blocks, head, keys, values, bias);
                 else
-                    attend(held + q, run, MANY, start, &row, blocks, head, keys, values, bias);
+                    attend(held + q, run, MANY, start, row, blocks, head, keys, values, bias);
             }
         }
         for (int q = 0; q < count; q++) {

@@ -1,0 +1,73 @@
+"""Distance from OpenVINO's exact f32 logits on text.txt, for ovkv and for OpenVINO's own faster settings.
+
+OpenVINO is fed token by token, as in generation: within one long step it attends to keys that it has not yet
+quantized. ovkv gives the same bits however it is fed.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import numpy as np
+from common import EXACT, chosen_cases, full_feed, print_table, text_tokens
+from contenders import compile_openvino, compile_ovkv
+
+TOKENS = 512
+
+
+def logits_of(compiled: Any, chunk: int = TOKENS) -> np.ndarray:
+    request, ids = compiled.create_infer_request(), text_tokens(TOKENS)
+    return np.concatenate(
+        [request.infer(full_feed(ids[:, at : at + chunk], at))[0][0] for at in range(0, TOKENS, chunk)]
+    )
+
+
+@cache
+def exact_logits(model: str) -> np.ndarray:
+    return logits_of(compile_openvino(model, EXACT))
+
+
+def log_probabilities(logits: np.ndarray) -> np.ndarray:
+    shifted = logits.astype(np.float64) - logits.max(-1, keepdims=True)
+    return shifted - np.log(np.exp(shifted).sum(-1, keepdims=True))
+
+
+def mean_kl(model: str, logits: np.ndarray) -> float:
+    exact = log_probabilities(exact_logits(model))
+    return float((np.exp(exact) * (exact - log_probabilities(logits))).sum(-1).mean())
+
+
+def perplexity(logits: np.ndarray) -> float:
+    return float(np.exp(-log_probabilities(logits)[np.arange(TOKENS - 1), text_tokens(TOKENS)[0, 1:]].mean()))
+
+
+def weight_rows() -> Iterator[list[str]]:
+    for model in ("135m-f16", "135m-int8", "135m-int4"):
+        largest = np.abs(
+            logits_of(compile_ovkv(model, {"EXECUTION_MODE_HINT": "ACCURACY"})) - exact_logits(model)
+        ).max()
+        ours, theirs = logits_of(compile_ovkv(model)), logits_of(compile_openvino(model, {}), chunk=1)
+        yield [model, f"{largest:.1e}", f"{mean_kl(model, ours):.2e}", f"{mean_kl(model, theirs):.2e}"]
+
+
+def precision_rows() -> Iterator[list[str]]:
+    model = "135m-int8"
+    for keys, values in [("f32", "f32"), ("f16", "f16"), ("u8", "u8"), ("u8", "u4"), ("u4", "u4")]:
+        config = {"KEY_CACHE_PRECISION": keys, "VALUE_CACHE_PRECISION": values}
+        compiled = compile_ovkv(model, config)
+        with compiled.create_infer_request() as request:
+            request.infer({"input_ids": text_tokens(1)})
+            token_bytes = sum(state.nbytes for state in request.query_state())
+        ours, theirs = logits_of(compiled), logits_of(compile_openvino(model, config), chunk=1)
+        figures = [f"{mean_kl(model, ours):.1e}", f"{perplexity(ours):.2f}", f"{mean_kl(model, theirs):.1e}"]
+        yield [keys, values, f"{token_bytes:,}", *figures]
+
+
+if __name__ == "__main__":
+    cases = chosen_cases(__doc__, ["weights", "precisions"])
+    if "weights" in cases:
+        print_table(["Model", "ACCURACY: largest error", "Default: mean KL", "OpenVINO's default"], weight_rows())
+    if "precisions" in cases:
+        print_table(
+            ["Keys", "Values", "Bytes a token", "Mean KL", "Perplexity", "OpenVINO's mean KL"], precision_rows()
+        )

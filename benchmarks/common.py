@@ -1,0 +1,81 @@
+"""What the benchmarks share: the models, the text, interleaved timing and tables."""
+
+import argparse
+import os
+import statistics
+import subprocess
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+os.environ["CI"] = "true"  # or importing openvino sends usage telemetry
+
+import numpy as np
+
+EXACT = {"INFERENCE_PRECISION_HINT": "f32", "DYNAMIC_QUANTIZATION_GROUP_SIZE": "0", "KV_CACHE_PRECISION": "f32"}
+_EXPORTS = {
+    "135m-int8": ("HuggingFaceTB/SmolLM2-135M-Instruct", "--weight-format", "int8"),
+    "135m-int4": ("HuggingFaceTB/SmolLM2-135M-Instruct", "--weight-format", "int4", "--group-size", "64"),
+    "135m-f16": ("HuggingFaceTB/SmolLM2-135M-Instruct", "--weight-format", "fp16"),
+    "360m-int8": ("HuggingFaceTB/SmolLM2-360M-Instruct", "--weight-format", "int8"),
+}
+
+
+def model_folder(name: str) -> Path:
+    """optimum-intel's export, made on first use in $OVKV_BENCHMARK_MODELS or build/models."""
+    folder = Path(os.environ.get("OVKV_BENCHMARK_MODELS", Path(__file__).parent.parent / "build" / "models")) / name
+    if not (folder / "openvino_model.xml").is_file():
+        exporter = Path(sys.executable).with_name("optimum-cli")
+        if not exporter.exists():
+            sys.exit(f'{folder} holds no model. To export it: pip install ".[export]"')
+        subprocess.run([exporter, "export", "openvino", "--model", *_EXPORTS[name], folder], check=True)
+    return folder
+
+
+def text_tokens(count: int | None = None, start: int = 0) -> np.ndarray:
+    """[1, count] tokens of text.txt, which repeats as needed."""
+    from ovkv.text.tokenizer import Tokenizer
+
+    ids = Tokenizer(model_folder("135m-int8")).encode(Path(__file__).with_name("text.txt").read_text(encoding="utf-8"))
+    return np.resize(np.roll(ids, -start), (1, count or len(ids)))
+
+
+def full_feed(ids: np.ndarray, past: int) -> dict[str, np.ndarray]:
+    length = past + ids.shape[1]
+    return {
+        "input_ids": ids,
+        "attention_mask": np.ones((1, length), np.int64),
+        "position_ids": np.arange(past, length)[None],
+        "beam_idx": np.zeros(1, np.int32),
+    }
+
+
+def seconds(work: Callable[[], Any]) -> float:
+    started = perf_counter()
+    work()
+    return perf_counter() - started
+
+
+def interleaved(contenders: Mapping[str, Callable[[], float]], rounds: int) -> dict[str, float]:
+    """Each contender's median. They take turns, after one turn to warm up, so that drift hits all alike."""
+    results = [{name: measure() for name, measure in contenders.items()} for _ in range(rounds + 1)][1:]
+    return {name: statistics.median(result[name] for result in results) for name in contenders}
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    for row in (header, ["---"] * len(header)):
+        print("| " + " | ".join(row) + " |")
+    for cells in rows:
+        print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+    print()
+
+
+def chosen_cases(description: str | None, cases: Sequence[str]) -> list[str]:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("cases", nargs="*", help=f"some of {', '.join(cases)}; all by default")
+    chosen = parser.parse_args().cases or list(cases)
+    if set(chosen) - set(cases):
+        parser.error(f"the cases are {', '.join(cases)}")
+    return chosen
