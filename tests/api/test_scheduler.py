@@ -62,7 +62,8 @@ def test_any_mix_of_steps_shares_one_pass(precision, monkeypatch):
             start(request, ids)
     for (request, _), logits in zip(steps, expected, strict=True):
         assert_same_bits(finish(request), logits)
-    assert gate.sizes == [1, len(steps)]
+    # Beside decodes, a prompt may be cut finer and need more passes.
+    assert gate.sizes[:2] == [1, len(steps)]
 
 
 def test_the_jobs_of_a_queue_share_one_pass(monkeypatch):
@@ -192,6 +193,7 @@ def test_a_member_whose_numbers_overflow_spoils_no_other(monkeypatch):
     sick, healthy = request_after(compiled, PAST), request_after(compiled, PAST)
     for state in sick.query_state():
         state.state = ovkv.Tensor(np.full((1, 2, 20, 64), 3e38, np.float32))
+    step(sick, [1])
     gate = PassGate(compiled, monkeypatch)
     with gathering(compiled, gate):
         start(sick, [1, 2, 3])

@@ -3,9 +3,9 @@
 import numpy as np
 import openvino
 import pytest
-from tokenizers import Tokenizer
 
 from ovkv.text.models import resolve_model
+from ovkv.text.tokenizer import Tokenizer
 from tests.support.compiling import compile_private
 from tests.support.feeds import full_feed, generate, solo_logits, step_in_chunks
 from tests.support.isolation import assert_isolated
@@ -29,12 +29,12 @@ def xml():
 
 @pytest.fixture(scope="module")
 def tokenizer(xml):
-    return Tokenizer.from_file(str(xml.with_name("tokenizer.json")))
+    return Tokenizer(xml.parent)
 
 
 @pytest.fixture(scope="module")
 def ids(tokenizer):
-    return np.array(tokenizer.encode(TEXT).ids)
+    return np.array(tokenizer.encode(TEXT))
 
 
 @pytest.fixture(scope="module")
@@ -75,5 +75,5 @@ def test_requests_are_isolated(compiled):
 
 
 def test_it_knows_a_capital(compiled, tokenizer):
-    answer = generate(compiled.create_infer_request(logits="last"), tokenizer.encode("The capital of France is").ids, 3)
+    answer = generate(compiled.create_infer_request(logits="last"), tokenizer.encode("The capital of France is"), 3)
     assert "Paris" in tokenizer.decode(answer)

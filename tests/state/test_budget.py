@@ -78,11 +78,11 @@ def test_reservations_are_taken_back_before_anyone_is_refused():
     compiled = compile_private(KV_CACHE_TOKENS=256)
     early = compiled.create_infer_request()
     step_in_chunks(early, tokens(48), 16)
-    assert early.shape_predictor.reserved_tokens > 48
+    assert compiled.memory_stats().bytes_used > 48 * BYTES_A_TOKEN["u8"]
     assert pages_held(compiled) == 3
     with request_after(compiled, tokens(14 * PAGE_TOKENS, seed=1)):
         assert compiled.memory_stats().pages_free == 0
-        assert early.shape_predictor.reserved_tokens == 48
+        assert compiled.memory_stats().bytes_used == 17 * PAGE_TOKENS * BYTES_A_TOKEN["u8"]
     assert_continues(early, compile_shared(), tokens(48))
 
 

@@ -14,7 +14,14 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, seed, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 import ovkv
 from tests.support.compiling import PAGE_TOKENS, PRECISIONS, compile_private, compile_shared
@@ -23,7 +30,7 @@ from tests.support.passes import device_failure
 from tests.support.states import assert_all_free, assert_same_bits, digests
 
 ACTIONS = int(os.environ.get("OVKV_MACHINE_ACTIONS", "2000"))
-BUDGET_TOKENS = 192
+BUDGET_TOKENS = 160
 MAX_REQUESTS = 8
 
 # Any number picks a request, or a length, modulo what there is.
@@ -61,7 +68,6 @@ class Requests(RuleBasedStateMachine):
         super().__init__()
         self.compiled, self.oracle, self.tally = compiled, oracle, tally
         self.conversations, self.snapshots = [], []
-        self.create(None, None)
 
     def pick(self, number):
         return self.conversations[number % len(self.conversations)]
@@ -83,6 +89,13 @@ class Requests(RuleBasedStateMachine):
             self.tally["cache full"] += 1
             return False
         return True
+
+    @initialize(scope=scopes, window=windows, text=texts)
+    def start_nearly_full(self, scope, window, text):
+        """Hypothesis leaves out some rules in each run, so from an empty pool many runs would do nothing of note."""
+        for arguments in [("a", None), ("a", None), (scope, window), (None, None)]:
+            self.create(*arguments)
+            self.advance(-1, 40, text)
 
     @precondition(lambda self: len(self.conversations) < MAX_REQUESTS)
     @rule(scope=scopes, window=windows)

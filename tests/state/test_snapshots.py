@@ -193,6 +193,10 @@ def test_a_foreign_file_is_refused(content):
     assert_refused(compile_shared(), content, "snapshot|state file")
 
 
+def test_a_later_format_is_refused(snapshot):
+    assert_refused(compile_shared(), snapshot.replace(b'"version":"1"', b'"version":"7"'), "(format|version).*7")
+
+
 def test_another_precision_is_refused(snapshot):
     assert_refused(compile_shared(MODEL, "f16"), snapshot, "u8.*f16|f16.*u8")
 

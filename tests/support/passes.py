@@ -46,7 +46,8 @@ class PassGate:
         with self._changed:
             self.sizes.append(len(members))
             self._changed.notify_all()
-            self._changed.wait_for(lambda: len(self.sizes) <= self._allowed, PATIENCE_S)
+            released = self._changed.wait_for(lambda: len(self.sizes) <= self._allowed, PATIENCE_S)
+        assert released, "the test is stuck waiting for the pass that it holds back"
         return self._run(members)
 
 
