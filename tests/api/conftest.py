@@ -6,6 +6,9 @@ import pytest
 from tests.support import compiling, reference
 from tests.support.models import model_source
 
+# Destroying one of OpenVINO's compiled models just after a Python callback ran on it can hang the process.
+_kept_alive = []
+
 
 class Library:
     """`openvino` or `ovkv` behind one name, with the device and config that make it exact."""
@@ -16,6 +19,7 @@ class Library:
         self.device = "CPU" if self.is_reference else "AUTO"
         self.config = reference.EXACT_CONFIG if self.is_reference else {"EXECUTION_MODE_HINT": "ACCURACY"}
         self._compile_reference = functools.cache(reference.compile_reference)
+        _kept_alive.append(self._compile_reference)
 
     def __getattr__(self, name):
         return getattr(self.module, name)

@@ -10,6 +10,7 @@ from tests.support.feeds import full_feed, solo_logits, step, step_in_chunks, to
 from tests.support.graphs import llama_with_key_outliers, llama_with_large_key_bias, llama_with_position_table
 from tests.support.models import WEIGHT_FORMATS
 from tests.support.reference import (
+    ROUNDING_LUCK,
     assert_close,
     compile_reference,
     decoded_logits,
@@ -24,9 +25,6 @@ HEAD_SIZES = [10, 64, 80, 96, 100]
 
 # What OpenVINO's defaults lose on SmolLM2.
 DEFAULT_KL = 4.2e-3
-# Two correct quantizers round differently, and over 150 tokens their mean KLs differ by tens of percent.
-# One bit of precision lost is a factor of 4.
-ROUNDING_LUCK = 2
 
 
 def state_kl(model, precision):

@@ -10,7 +10,14 @@ from tests.support.compiling import compile_private
 from tests.support.feeds import full_feed, generate, solo_logits, step_in_chunks
 from tests.support.isolation import assert_isolated
 from tests.support.passes import in_threads
-from tests.support.reference import assert_close, compile_reference, decoded_logits, mean_kl, reference_request
+from tests.support.reference import (
+    ROUNDING_LUCK,
+    assert_close,
+    compile_reference,
+    decoded_logits,
+    mean_kl,
+    reference_request,
+)
 from tests.support.states import assert_same_bits
 
 TEXT = (
@@ -52,11 +59,10 @@ def test_accuracy_mode(xml, ids, exact):
     assert_close(step_in_chunks(request, ids, [len(ids) - 2, 1, 1]), exact)
 
 
-def test_default_mode_is_no_further_off_than_openvinos(xml, compiled, ids, exact):
-    request = openvino.Core().compile_model(xml, "CPU").create_infer_request()
-    # In two steps, so that OpenVINO too attends to quantized keys.
-    theirs = [request.infer(full_feed(ids[:32]))[0], request.infer(full_feed(ids[32:], past=32))[0]]
-    assert mean_kl(exact, solo_logits(compiled, ids)) <= mean_kl(exact, np.concatenate(theirs, axis=1))
+def test_default_mode_is_as_close_as_openvinos(xml, compiled, ids, exact):
+    theirs = decoded_logits(openvino.Core().compile_model(xml, "CPU"), ids)
+    # On some processors all that OpenVINO's defaults lose is u8 state, and then this is a tie decided by rounding.
+    assert mean_kl(exact, solo_logits(compiled, ids)) < ROUNDING_LUCK * mean_kl(exact, theirs)
 
 
 def test_u4_loses_half_of_what_openvinos_does(xml, ids, exact):

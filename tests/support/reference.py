@@ -12,6 +12,9 @@ EXACT_CONFIG = {"INFERENCE_PRECISION_HINT": "f32", "DYNAMIC_QUANTIZATION_GROUP_S
 
 # The promise for ACCURACY mode. On the small models a wrong position moves a logit by more than 2.
 LOGIT_TOLERANCE = 2e-3
+# Two correct quantizers round differently, and over 150 tokens their mean KLs differ by tens of percent.
+# One bit of precision lost is a factor of 4.
+ROUNDING_LUCK = 2
 
 
 def compile_reference(model, kv_precision="f32"):
