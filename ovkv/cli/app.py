@@ -9,8 +9,11 @@ from ovkv.cli.chat import chat
 from ovkv.cli.convert import convert
 from ovkv.cli.devices import devices
 from ovkv.cli.diff import diff
+from ovkv.cli.explain import explain
 from ovkv.cli.generate import generate
 from ovkv.cli.inspect import inspect
+from ovkv.cli.serve.command import serve
+from ovkv.cli.tune import tune
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -18,7 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (generate, chat, inspect, diff, convert, devices):
+for command in (generate, chat, serve, inspect, diff, convert, explain, tune, devices):
     app.command()(command)
 
 

@@ -45,7 +45,7 @@ TopP = Annotated[float | None, _panel(_SAMPLING, "Keep the likeliest tokens that
 Seed = Annotated[int | None, _panel(_SAMPLING, "Makes sampling repeatable.", "--seed", metavar="N")]
 
 
-def open_model(name: str, device: str, kv_precision: Precision | None, settings: list[str] | None) -> LanguageModel:
+def parse_config(kv_precision: Precision | None, settings: list[str] | None) -> dict[str, str]:
     config = {}
     for setting in settings or ():
         key, separator, value = setting.partition("=")
@@ -54,7 +54,11 @@ def open_model(name: str, device: str, kv_precision: Precision | None, settings:
         config[key] = value
     if kv_precision is not None and config.setdefault("KV_CACHE_PRECISION", kv_precision.value) != kv_precision:
         raise InputError("--kv-precision and --config KV_CACHE_PRECISION disagree")
-    return LanguageModel(name, device, config)
+    return config
+
+
+def open_model(name: str, device: str, kv_precision: Precision | None, settings: list[str] | None) -> LanguageModel:
+    return LanguageModel(name, device, parse_config(kv_precision, settings))
 
 
 def new_sampler(temperature: float | None, top_k: int | None, top_p: float | None, seed: int | None) -> Sampler:

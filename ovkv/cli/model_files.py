@@ -1,0 +1,34 @@
+"""MODEL for the commands that take any OpenVINO model, not only one that chats."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ovkv.cli.terminal import one_line, write
+from ovkv.text.models import resolve_model
+
+AnyModel = Annotated[
+    str, typer.Argument(metavar="MODEL", help="An .xml file, a folder of them, or a Hugging Face id or folder.")
+]
+
+
+def model_files(name: str) -> list[Path]:
+    """An encoder-decoder export holds several models."""
+    path = Path(name)
+    if path.is_file():
+        return [path]
+    return _models_in(path) or _models_in(resolve_model(name))
+
+
+def announced(files: list[Path]) -> Iterator[Path]:
+    """Prints a heading before each of several files."""
+    for index, file in enumerate(files):
+        if len(files) > 1:
+            write(("\n" if index else "") + f"== {one_line(file.name)}\n")
+        yield file
+
+
+def _models_in(folder: Path) -> list[Path]:
+    return sorted(file for file in folder.glob("*.xml") if "tokenizer" not in file.name)
