@@ -10,10 +10,14 @@ from ovkv.errors import Error
 EXIT_ERROR = 2
 
 
-def main() -> None:
+def disable_telemetry() -> None:
     # Importing openvino reports usage to Intel through this optional module, which ovkv has no use for.
     sys.modules.setdefault("openvino.tools.ovc", None)  # type: ignore[arg-type]
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+
+
+def main() -> None:
+    disable_telemetry()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A model may say what the locale cannot spell.
 

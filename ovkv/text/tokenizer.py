@@ -1,8 +1,9 @@
 """Text to token ids and back, with the model's own tokenizer and chat template."""
 
+import json
 import re
 import secrets
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,14 @@ from ovkv.text.files import read_json
 from ovkv.text.template import Message, read_chat_template
 
 MAX_TEXT_CHARS = 4_000_000
+
+# A byte-level vocabulary spells visible bytes as themselves, and the others as the letters from U+0100 on.
+_VISIBLE_BYTES = [*range(33, 127), *range(161, 173), *range(174, 256)]
+_BYTE_OF_LETTER = {chr(byte): byte for byte in _VISIBLE_BYTES} | {
+    chr(256 + index): byte for index, byte in enumerate(sorted(set(range(256)) - set(_VISIBLE_BYTES)))
+}
+_FALLBACK_BYTE = re.compile(r"<0x([0-9A-F]{2})>")
+_MOST_TOKENS_PER_CHARACTER = 4
 
 
 class _Backend:
@@ -38,6 +47,27 @@ class _Backend:
             )
         self.decode = compiled.decode
         self.token_to_id = compiled.token_to_id
+        self.id_to_token = compiled.id_to_token
+
+
+class TextStream:
+    """Decodes one token at a time. What add() and finish() return joins to the text of all the tokens."""
+
+    def __init__(self, step: Callable[[int], str | None], decode: Callable[[Iterable[int]], str]) -> None:
+        self._step, self._decode = step, decode
+        self._token_ids: list[int] = []
+        self._num_chars = 0
+
+    def add(self, token_id: int) -> str:
+        """The characters that this token completes."""
+        self._token_ids.append(token_id)
+        piece = self._step(token_id) or ""
+        self._num_chars += len(piece)
+        return piece
+
+    def finish(self) -> str:
+        """What was never completed, as replacement characters."""
+        return self._decode(self._token_ids)[self._num_chars :]
 
 
 class Tokenizer:
@@ -55,13 +85,17 @@ class Tokenizer:
         try:
             tokenizer = tokenizers.Tokenizer.from_file(str(path))
             # Read from the file, since the library's two major versions share no way to ask.
-            specials = [token for token in _added_tokens(path) if token["special"]]
+            description = read_json(path)
+            added = description.get("added_tokens", [])
+            specials = [token for token in added if token["special"]]
             secret = secrets.token_hex(8)
             self._aliases = {token["content"]: f"<{secret}:{token['id']}>" for token in specials}
             tokenizer.add_tokens([_alias_token(token, self._aliases[token["content"]]) for token in specials])
             self._backend = _Backend(tokenizer)
         except Exception as error:  # The library raises plain Exception.
             raise InputError(f"Cannot read the tokenizer {path}: {error}") from error
+        self._byte_level = '"ByteLevel"' in json.dumps(description.get("decoder"))
+        self._added_text = {token["id"]: token["content"] for token in added}
         self._special_text = {token["id"]: token["content"] for token in specials}
         self._unaliased = {
             self._backend.token_to_id(self._aliases[token["content"]]): token["id"] for token in specials
@@ -95,15 +129,31 @@ class Tokenizer:
 
     def decode_stream(self, ids: Iterable[int]) -> Iterator[str]:
         """Pieces that join to `decode(ids)`, each as soon as its characters are complete."""
-        step = self._backend.start_stream()
-        seen, num_chars = [], 0
-        for token_id in ids:
-            seen.append(token_id)
-            if token_id not in self._unaliased and (piece := step(token_id)):
-                num_chars += len(piece)
-                yield piece
-        if rest := self.decode(seen)[num_chars:]:
+        stream = self.start_stream()
+        yield from filter(None, map(stream.add, ids))
+        if rest := stream.finish():
             yield rest
+
+    def start_stream(self, after: Sequence[int] = ()) -> TextStream:
+        """For text that goes on from the tokens `after`. Some decoders drop a space that starts a text."""
+        step = self._backend.start_stream()
+        stream = TextStream(lambda token_id: None if token_id in self._unaliased else step(token_id), self.decode)
+        endings = (after[-count:] for count in range(1, _MOST_TOKENS_PER_CHARACTER + 1))
+        for token_id in next((ids for ids in endings if (text := self.decode(ids)) and "\ufffd" not in text), ()):
+            stream.add(token_id)
+        return stream
+
+    def token_bytes(self, token_id: int) -> bytes:
+        """What the token stands for in the middle of a text, which may be part of a character."""
+        if token_id in self._added_text:
+            return self._added_text[token_id].encode()
+        if token_id in self._unaliased or (spelling := self._backend.id_to_token(token_id)) is None:
+            return b""
+        if self._byte_level and set(spelling) <= _BYTE_OF_LETTER.keys():
+            return bytes(_BYTE_OF_LETTER[letter] for letter in spelling)
+        if fallback := _FALLBACK_BYTE.fullmatch(spelling):
+            return bytes.fromhex(fallback[1])
+        return self.decode([token_id, token_id]).removeprefix(self.decode([token_id])).encode()
 
     def token_text(self, token_id: int) -> str:
         """One token as a label, special or not."""
@@ -111,10 +161,6 @@ class Tokenizer:
 
     def _swap(self, pattern: re.Pattern[str], text: str) -> str:
         return pattern.sub(lambda match: self._aliases.get(match[0]) or self._unmask[match[0]], text)
-
-
-def _added_tokens(path: Path) -> list[dict[str, Any]]:
-    return read_json(path).get("added_tokens", [])
 
 
 def _alias_token(token: dict[str, Any], alias: str) -> tokenizers.AddedToken:

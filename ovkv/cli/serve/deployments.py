@@ -1,0 +1,96 @@
+"""The Ray Serve application: the same FastAPI app as its ingress, and an engine in each replica behind it."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import aclosing
+from typing import Any
+
+from fastapi import FastAPI
+from ray import serve
+from ray.serve.config import RequestRouterConfig
+from ray.serve.handle import DeploymentHandle
+
+from ovkv.cli import disable_telemetry
+from ovkv.cli.serve.app import create_app
+from ovkv.cli.serve.engine import Engine
+from ovkv.cli.serve.errors import ApiError
+from ovkv.cli.serve.job import EngineStats, Event, Job
+from ovkv.cli.serve.limits import HEALTH_SECONDS, Limits, Replicas
+from ovkv.cli.serve.replicas import ReplicaBackend
+from ovkv.cli.serve.tenants import Tenants
+from ovkv.text.language_model import LanguageModel
+
+# Sends equal session ids to one replica, and to the next on its ring while that one is full or gone.
+_ROUTER = "ray.serve.experimental.consistent_hash_router.ConsistentHashRouter"
+_ON_THE_HEAD_NODE = {"node:__internal_head__": 0.001}
+_UNLIMITED = 1_000_000
+_FAREWELL_SECONDS = 5  # The app has drained by the time that Ray is told to stop it.
+
+
+class EngineReplica:
+    def __init__(self, open_model: Callable[[], LanguageModel], limits: Limits) -> None:
+        disable_telemetry()
+        self._engine = Engine(open_model(), limits)
+
+    async def generate(self, job: Job) -> AsyncIterator[Event | ApiError]:
+        try:
+            async with aclosing(self._engine.generate(job)) as events:
+                async for event in events:
+                    yield event
+        except ApiError as error:
+            yield error  # Raised, it would go into Ray's log, and it may quote the caller.
+
+    async def check_health(self) -> None:
+        """Ray calls this, and replaces a replica that keeps failing it."""
+        await self._engine.check_health()
+
+    async def is_healthy(self) -> bool:
+        try:
+            await self.check_health()
+        except ApiError:
+            return False
+        return True
+
+    async def read_stats(self) -> tuple[str, EngineStats]:
+        (stats,) = (await self._engine.read_stats()).values()
+        return serve.get_replica_context().replica_id.unique_id, stats
+
+
+class Api:
+    def __init__(self, engines: DeploymentHandle, model_name: str, tenants: Tenants, limits: Limits) -> None:
+        self._backend = ReplicaBackend(engines, limits)
+        self._app = create_app(self._backend, model_name, tenants, limits)
+
+    def __serve_build_asgi_app__(self) -> FastAPI:
+        return self._app
+
+    async def drain(self) -> None:
+        await self._backend.drain()
+
+
+def build_application(
+    replicas: Replicas, open_model: Callable[[], LanguageModel], model_name: str, tenants: Tenants, limits: Limits
+) -> Any:
+    stopping: dict[str, Any] = {"graceful_shutdown_wait_loop_s": 0.2, "graceful_shutdown_timeout_s": _FAREWELL_SECONDS}
+    engines: Any = serve.deployment(
+        EngineReplica,
+        name="engine",
+        num_replicas=replicas.number,
+        ray_actor_options={"num_cpus": replicas.cpus_each, "num_gpus": replicas.gpus_each},
+        max_ongoing_requests=limits.max_running,
+        max_queued_requests=max(limits.max_queue, 1),  # Every call passes through Ray's queue.
+        request_router_config=RequestRouterConfig(
+            request_router_class=_ROUTER, request_router_kwargs={"num_fallback_replicas": replicas.number - 1}
+        ),
+        health_check_timeout_s=2 * HEALTH_SECONDS,
+        max_constructor_retry_count=2,
+        **stopping,
+    )
+    api: Any = serve.deployment(
+        serve.ingress()(Api),
+        name="api",
+        # Beside the proxy, where it outlives any worker node and can take a lost replica's calls elsewhere.
+        ray_actor_options={"num_cpus": 0, "resources": _ON_THE_HEAD_NODE},
+        max_ongoing_requests=_UNLIMITED,  # The app refuses in OpenAI's shape; the proxy would not.
+        **stopping,
+    )
+    return api.bind(engines.bind(open_model, limits), model_name, tenants, limits)

@@ -1,0 +1,163 @@
+"""One completion call over HTTP, from its body to the end of its reply or the client's leaving."""
+
+import asyncio
+import json
+import logging
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+from dataclasses import dataclass
+from time import perf_counter
+
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.types import Receive, Scope, Send
+
+from ovkv.cli.serve.errors import ApiError
+from ovkv.cli.serve.job import Backend, Delta, Event, Usage
+from ovkv.cli.serve.limits import BODY_SECONDS, Limits
+from ovkv.cli.serve.metrics import Metrics
+from ovkv.cli.serve.replies import Reply
+from ovkv.cli.serve.schema import Call
+from ovkv.cli.serve.tenants import Tenants
+
+logger = logging.getLogger(__name__)
+
+_CLIENT_LEFT = 499  # nginx's number; it is counted, never sent
+_STREAM_HEADERS = [
+    (b"content-type", b"text/event-stream; charset=utf-8"),
+    (b"cache-control", b"no-cache"),
+    (b"x-accel-buffering", b"no"),  # or nginx would gather the stream
+]
+
+
+@dataclass(frozen=True)
+class Service:
+    """What all calls share."""
+
+    backend: Backend
+    model_name: str
+    tenants: Tenants
+    limits: Limits
+    metrics: Metrics
+
+    def check_model(self, name: str) -> None:
+        if name != self.model_name:
+            message = f"There is no model {name!r} here; this server runs {self.model_name!r}"
+            raise ApiError(404, message, "model", "model_not_found")
+
+
+def error_response(error: ApiError) -> Response:
+    return JSONResponse(error.body, error.status, error.headers)
+
+
+class Exchange(Response):
+    """Does the work while it is sent, since only then can a response see its client leave.
+
+    Starlette's own responses notice that late (a stream, at its next chunk) or never (a whole reply).
+    """
+
+    def __init__(self, service: Service, route: str, call_type: type[Call], reply_type: type[Reply]) -> None:
+        super().__init__()
+        self._service, self._route, self._call_type, self._reply_type = service, route, call_type, reply_type
+        self._arrived = perf_counter()
+        self._streaming = False
+        self._outcome = _CLIENT_LEFT
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope, receive)
+        try:
+            tenant = self._service.tenants.identify(request.headers.get("authorization"))
+            call = self._call_type.parse(await _read_body(request, self._service.limits.max_body_bytes))
+            self._service.check_model(call.model)
+            await self._answer_while_connected(request, send, call, tenant)
+        except ClientDisconnect:
+            pass
+        except ApiError as error:
+            await self._fail(request, send, error)
+        except Exception:
+            logger.exception("A call failed")
+            await self._fail(request, send, ApiError(500, "The server failed; its log says why"))
+        finally:
+            self._service.metrics.calls.labels(self._route, str(self._outcome)).inc()
+
+    async def _answer_while_connected(self, request: Request, send: Send, call: Call, tenant: str) -> None:
+        answer = asyncio.create_task(self._answer(request, send, call, tenant))
+        departure = asyncio.create_task(_departure(request))
+        try:
+            await asyncio.wait([answer, departure], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            answer.cancel()
+            departure.cancel()
+        if answer.done():
+            answer.result()
+
+    async def _answer(self, request: Request, send: Send, call: Call, tenant: str) -> None:
+        job = call.to_job(tenant)
+        reply = self._reply_type(job, self._service.model_name, call.include_usage)
+        async with aclosing(self._service.backend.generate(job)) as events:
+            await anext(events)  # Until the job is admitted, a refusal can still have a status of its own.
+            if call.stream:
+                await send({"type": "http.response.start", "status": 200, "headers": _STREAM_HEADERS})
+                self._streaming = True
+                async for event in self._measured(events):
+                    if (chunk := reply.chunk(event)) is not None:
+                        await _send_event(send, json.dumps(chunk, separators=(",", ":")))
+                self._outcome = 200
+                await _send_event(send, "[DONE]", last=True)
+            else:
+                deltas = []
+                async for event in self._measured(events):
+                    if isinstance(event, Delta):
+                        deltas.append(event)
+                    else:
+                        response = JSONResponse(reply.whole(deltas, event))
+                self._outcome = 200
+                await response(request.scope, request.receive, send)
+
+    async def _measured(self, events: AsyncIterator[Event]) -> AsyncIterator[Delta | Usage]:
+        metrics, first = self._service.metrics, True
+        async for event in events:
+            assert isinstance(event, Delta | Usage)
+            if first:
+                metrics.first_token.observe(perf_counter() - self._arrived)
+                first = False
+            if isinstance(event, Usage):
+                metrics.duration.observe(perf_counter() - self._arrived)
+                metrics.count_tokens(event)
+            yield event
+
+    async def _fail(self, request: Request, send: Send, error: ApiError) -> None:
+        self._outcome = error.status
+        if self._streaming:
+            await _send_event(send, json.dumps(error.body), last=True)
+        else:
+            await error_response(error)(request.scope, request.receive, send)
+
+
+async def _read_body(request: Request, max_bytes: int) -> bytes:
+    # Any web page may post plain text to a server on loopback, but not JSON.
+    if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
+        raise ApiError(415, "Send the body with 'Content-Type: application/json'")
+    too_large = f"The body is larger than the limit of {max_bytes:,} bytes"
+    if int(request.headers.get("content-length", 0)) > max_bytes:
+        raise ApiError(413, too_large, code="body_too_large")
+    body = bytearray()
+    try:
+        async with asyncio.timeout(BODY_SECONDS):
+            async for part in request.stream():
+                body += part
+                if len(body) > max_bytes:
+                    raise ApiError(413, too_large, code="body_too_large")
+    except TimeoutError:
+        raise ApiError(408, f"The body did not arrive within {BODY_SECONDS:g} s") from None
+    return bytes(body)
+
+
+async def _departure(request: Request) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
+
+
+async def _send_event(send: Send, data: str, last: bool = False) -> None:
+    """`data` is ASCII on one line, so no text of the model's can end an event."""
+    await send({"type": "http.response.body", "body": f"data: {data}\n\n".encode(), "more_body": not last})

@@ -1,0 +1,93 @@
+"""An admitted job at work: a thread and an infer request for each choice. The runtime batches their steps."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from functools import partial
+
+import numpy as np
+
+import ovkv
+from ovkv.cli.serve.choice import Choice
+from ovkv.cli.serve.job import Chat, Delta, Usage
+from ovkv.cli.serve.sizing import SizedJob
+from ovkv.text.language_model import LanguageModel, feed
+
+
+class Generation:
+    """Owns its requests, and has closed them all when run() returns. It never waits for the reader."""
+
+    def __init__(self, model: LanguageModel, sized: SizedJob, send: Callable[[Delta], object]) -> None:
+        self._model, self._sized, self._send = model, sized, send
+        self._stopped = threading.Event()
+        self._requests: list[ovkv.InferRequest] = []
+        self._usages: list[Usage] = []
+        self._error: Exception | None = None
+
+    def run(self) -> Usage:
+        self._side_by_side([partial(self._answer, number) for number in range(len(self._sized.prompts))])
+        if self._error is not None:
+            raise self._error
+        return Usage(
+            sum(usage.prompt_tokens for usage in self._usages),
+            sum(usage.cached_tokens for usage in self._usages),
+            sum(usage.completion_tokens for usage in self._usages),
+        )
+
+    def stop(self) -> None:
+        """From any thread, without waiting. A prefill ends at its next chunk."""
+        self._stopped.set()
+        for request in list(self._requests):
+            request.cancel()
+
+    def _side_by_side(self, tasks: Sequence[Callable[[], None]]) -> None:
+        with ThreadPoolExecutor(len(tasks) or 1, "ovkv-choice") as pool, self._stopping_on_error():
+            for task in tasks[1:]:
+                pool.submit(self._stopping_on_error()(task))
+            if tasks:
+                tasks[0]()
+
+    @contextmanager
+    def _stopping_on_error(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            if not self._stopped.is_set():  # After a stop, errors only say that a step was cancelled.
+                self._error = error
+                self.stop()
+
+    def _answer(self, number: int) -> None:
+        job, prompt = self._sized.job, self._sized.prompts[number]
+        continues = [] if isinstance(job.prompts[number], Chat) else prompt
+        indices = range(number * job.n, (number + 1) * job.n)
+        choices = [Choice(self._model, job, index, self._sized.max_tokens, continues) for index in indices]
+        with ExitStack() as owned:
+            request = owned.enter_context(self._model.new_request(job.cache_scope))
+            logits = self._prefill(request, prompt)
+            for choice in choices:
+                self._advance(choice, logits)
+            # Only now, since reading from the device waits for a pass and the first token should not.
+            cached_tokens = len(prompt) - request.query_positions().shape[1]
+            unfinished = [choice for choice in choices if not choice.finished]
+            requests = [request, *(owned.enter_context(request.fork()) for _ in unfinished[1:])]
+            self._side_by_side([partial(self._decode, *pair) for pair in zip(unfinished, requests, strict=False)])
+        self._usages.append(Usage(len(prompt), cached_tokens, sum(len(choice.token_ids) for choice in choices)))
+
+    def _prefill(self, request: ovkv.InferRequest, prompt: list[int]) -> np.ndarray:
+        self._requests.append(request)
+        request.start_async({"input_ids": np.array([prompt], np.int64)})
+        if self._stopped.is_set():  # stop() came before there was a step to cancel
+            request.cancel()
+        request.wait()
+        return request.results["logits"][0, -1]
+
+    def _decode(self, choice: Choice, request: ovkv.InferRequest) -> None:
+        while not choice.finished and not self._stopped.is_set():
+            self._advance(choice, feed(request, choice.token_ids[-1:]))
+
+    def _advance(self, choice: Choice, logits: np.ndarray) -> None:
+        if (delta := choice.advance(logits)) is not None:
+            self._send(delta)

@@ -1,0 +1,92 @@
+"""What the HTTP side asks of an engine, and what comes back. Plain values, since on Ray they cross processes."""
+
+from collections.abc import AsyncGenerator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+
+@dataclass(frozen=True)
+class Chat:
+    messages: list[dict[str, str]]
+
+
+Prompt = Chat | str | list[int]
+
+
+@dataclass(frozen=True, repr=False)  # so that no log can show a prompt
+class Job:
+    prompts: list[Prompt]
+    cache_scope: str
+    routing_key: str  # the same for every turn of a conversation
+    n: int
+    max_tokens: int | None
+    max_tokens_field: str  # as the caller spelled it
+    temperature: float
+    top_p: float | None
+    seed: int
+    stop: list[str]
+    top_logprobs: int | None  # None asks for no log probabilities at all
+
+    @property
+    def num_choices(self) -> int:
+        return len(self.prompts) * self.n
+
+    @property
+    def prompt_field(self) -> str:
+        return "messages" if isinstance(self.prompts[0], Chat) else "prompt"
+
+
+class Candidate(NamedTuple):
+    token: bytes
+    logprob: float
+
+
+class TokenScores(NamedTuple):
+    chosen: Candidate
+    top: list[Candidate]
+    offset_chars: int  # where the token starts in its choice's text
+
+
+@dataclass(frozen=True)
+class Admitted:
+    """The job is valid and has room: from here on it cannot be refused."""
+
+
+@dataclass(frozen=True)
+class Delta:
+    index: int
+    text: str
+    scores: list[TokenScores]
+    finish_reason: str | None
+
+
+@dataclass(frozen=True)
+class Usage:
+    prompt_tokens: int
+    cached_tokens: int
+    completion_tokens: int
+
+
+Event = Admitted | Delta | Usage
+
+
+class EngineStats(NamedTuple):
+    calls_running: int
+    calls_waiting: int
+    pages_total: int
+    pages_free: int
+    pages_promised: int
+    bytes_used: int
+    open_requests: int
+
+
+class Backend(Protocol):
+    """One engine, or many behind Ray. Every failure is an ApiError."""
+
+    def generate(self, job: Job) -> AsyncGenerator[Event, None]:
+        """Admitted, then deltas, then Usage. Closing the generator stops the work."""
+
+    async def check_health(self) -> None: ...
+
+    async def read_stats(self) -> Mapping[str, EngineStats]:
+        """By replica."""
