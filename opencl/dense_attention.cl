@@ -40,13 +40,20 @@ INLINE float8 pair_sums(float8 a, float8 b) {
     return (float8)(a.s02, b.s02, a.s46, b.s46) + (float8)(a.s13, b.s13, a.s57, b.s57);
 }
 
+// A lone query waits for memory, so it asks for the row that it will need a block later.
+INLINE void prefetch_row(global const float *row, long stride, int size) {
+#if LANES == 1 && defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+    UNROLL for (int i = 0; i < size; i += 16) __builtin_prefetch((const void *)(size_t)(row + BLOCK * stride + i));
+#endif
+}
+
 // The scores of 8 keys. Past `count` the last key stands in, so nothing is read beyond the tensor.
 INLINE float8 score8(const Query *query, global const float *keys, long stride, int count) {
     float8 dots[8];
     UNROLL for (int key = 0; key < 8; key++) dots[key] = 0.0f;
     for (int v = 0; v < KEY_VECTORS; v++) UNROLL for (int key = 0; key < 8; key++) {
         global const float *channels = keys + min(key, count - 1) * stride + v * 8;
-        dots[key] = fma(query->query[v], KEY_SIZE % 8 ? load_up_to_8(channels, KEY_SIZE - v * 8) : vload8(0, channels), dots[key]);
+        dots[key] = fma(query->query[v], load_up_to_8(channels, KEY_SIZE % 8 ? KEY_SIZE - v * 8 : 8), dots[key]);
     }
     const float8 low = pair_sums(pair_sums(dots[0], dots[1]), pair_sums(dots[2], dots[3]));
     const float8 high = pair_sums(pair_sums(dots[4], dots[5]), pair_sums(dots[6], dots[7]));
@@ -54,11 +61,13 @@ INLINE float8 score8(const Query *query, global const float *keys, long stride, 
 }
 
 INLINE void attend(Query *query, const Layout *layout, global const float *keys, global const float *values,
-                   global const float *bias, int count) {
+                   global const float *bias, int count, bool is_first) {
     float scores[BLOCK] __attribute__((aligned(32)));
     float8 largest = query->largest;
     NO_UNROLL for (int first = 0; first < count; first += 8) {
         float8 score = score8(query, keys + first * layout->keys.row, layout->keys.row, count - first);
+        if (is_first) NO_UNROLL for (int key = first; key < first + 8; key++)
+            prefetch_row(keys + key * layout->keys.row, layout->keys.row, KEY_SIZE);
         if (layout->has_bias) score += load_up_to_8(bias + first, count - first);
         score = (int8)(0, 1, 2, 3, 4, 5, 6, 7) < count - first ? score : (float8)(-INFINITY);
         largest = larger_lanes(largest, score);
@@ -77,8 +86,12 @@ INLINE void attend(Query *query, const Layout *layout, global const float *keys,
     }
     float8 sums[VALUE_VECTORS];
     UNROLL for (int v = 0; v < VALUE_VECTORS; v++) sums[v] = query->output[v] * fading;
-    NO_UNROLL for (int key = 0; key < count; key++) UNROLL for (int v = 0; v < VALUE_VECTORS; v++)
-        sums[v] = fma((float8)scores[key], load_up_to_8(values + key * layout->values.row + v * 8, VALUE_SIZE - v * 8), sums[v]);
+    NO_UNROLL for (int key = 0; key < count; key++) {
+        global const float *row = values + key * layout->values.row;
+        if (is_first) prefetch_row(row, layout->values.row, VALUE_SIZE);
+        UNROLL for (int v = 0; v < VALUE_VECTORS; v++)
+            sums[v] = fma((float8)scores[key], load_up_to_8(row + v * 8, VALUE_SIZE - v * 8), sums[v]);
+    }
     UNROLL for (int v = 0; v < VALUE_VECTORS; v++) query->output[v] = sums[v];
 }
 
@@ -108,7 +121,7 @@ kernel void dense_attention(global float *output, global const float *queries, g
             if (count > 0)
                 attend(held + q, &layout, HEAD_OF(keys, layout.keys) + start * layout.keys.row,
                        HEAD_OF(values, layout.values) + start * layout.values.row,
-                       HEAD_OF(bias, layout.bias) + (first_query + q) * layout.bias.row + start, count);
+                       HEAD_OF(bias, layout.bias) + (first_query + q) * layout.bias.row + start, count, q == 0);
         }
 
 #if LANES > 1

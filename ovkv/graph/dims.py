@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from math import prod
+from math import ceil, floor, prod
 from types import CodeType
 from typing import NamedTuple, TypeAlias
+
+import numpy as np
 
 
 class Atom(NamedTuple):
@@ -17,7 +19,7 @@ class Atom(NamedTuple):
 
 Monomial: TypeAlias = tuple[Atom, ...]
 Sizes: TypeAlias = Mapping[str, int]
-_FUNCTIONS = {"__builtins__": {}, "min": min, "max": max, "int": int}
+_FUNCTIONS = {"__builtins__": {}, "min": min, "max": max, "int": int, "f32": np.float32, "floor": floor, "ceil": ceil}
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,8 @@ def _gather(node: Node, sizes: Sizes, data: np.ndarray, indices: np.ndarray) -> 
 
 def _check_indices(node: Node, sizes: Sizes, indices: np.ndarray) -> np.ndarray:
     limit = evaluate(node["limit"], sizes)
-    if indices.size and not 0 <= indices.min() <= indices.max() < limit:
+    low, high = (indices.item(),) * 2 if indices.size == 1 else (indices.min(initial=0), indices.max(initial=-1))
+    if low < 0 or high >= limit:
         wrong = indices[(indices < 0) | (indices >= limit)][0]
         source = " and ".join(sorted(node.sources)) or "the number of tokens"
         raise InputError(

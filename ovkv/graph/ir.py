@@ -55,6 +55,7 @@ POSITION_IDS = "position_ids"
 BEAM_IDX = "beam_idx"
 LOGITS = "logits"
 TOKEN_TYPE_IDS = "token_type_ids"
+CACHE_POSITION = "cache_position"
 ENCODER_STATES = "encoder_hidden_states"
 ENCODER_MASK = "encoder_attention_mask"
 POSITIONAL_INPUTS = frozenset({ATTENTION_MASK, POSITION_IDS})

@@ -45,10 +45,13 @@ def _copies_before(shape: Shape, axis: int) -> Dim:
 
 
 def _is_row_wise(node: Node) -> bool:
+    fed = [source for source in node.inputs if not source.constant and not source.on_device]
+    return all(is_token_major(source.shape) for source in fed) and acts_token_by_token(node)
+
+
+def acts_token_by_token(node: Node) -> bool:
     varying = [source for source in node.inputs if not source.constant and source.op != "append"]
     if any(token_axis(source.shape) is None for source in varying):
-        return False
-    if not all(source.on_device or is_token_major(source.shape) for source in varying):
         return False
     if node.op == "append":
         return True
@@ -78,6 +81,8 @@ def _is_row_wise(node: Node) -> bool:
         return unmoved and is_static(node["starts"]) and _dynamic(node.shape) == _dynamic(varying[0].shape)
     if node.op == "reduce":
         return _acts_within_rows(varying[0], node["axes"])
+    if node.op in ("cumsum", "top_indices"):
+        return _acts_within_rows(varying[0], [node["axis"]])
     if node.op == "concat":
         return len(varying) == len(node.inputs) and _acts_within_rows(node, [node["axis"]])
     return node.op in ("linear", "norm", "embedding", "transpose")

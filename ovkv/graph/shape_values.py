@@ -1,13 +1,24 @@
 """Resolves shape arithmetic: the value of a small integer tensor as an array of symbolic sizes."""
 
-from functools import reduce
+from dataclasses import dataclass
+from functools import partial, reduce
 
 import numpy as np
 
-from ovkv.graph.dims import Expr, evaluate_shape, is_static
+from ovkv.graph.dims import Dim, Expr, evaluate_shape, is_static, static, symbol
 from ovkv.graph.functions import FUNCTIONS, REDUCTIONS
 from ovkv.graph.host import EVALUATORS, MOVEMENTS, compute
 from ovkv.graph.ir import Node, ordered
+
+_OPERATORS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/"}
+_ROUNDINGS = {"convert": "int", "floor": "floor", "ceiling": "ceil"}
+
+
+@dataclass(frozen=True)
+class _Real:
+    """A value that need not be whole, as the Python that computes it."""
+
+    source: str
 
 
 def shape_value(root: Node) -> np.ndarray | None:
@@ -20,29 +31,53 @@ def shape_value(root: Node) -> np.ndarray | None:
         if value is None:
             return None
         values[node] = np.asarray(value, object)
-    return values[root]
+    return None if any(isinstance(item, _Real) for item in values[root].flat) else values[root]
+
+
+def _through_floats(function: str, is_float: bool, *operands: Dim | _Real) -> Dim | _Real:
+    """Sizes that a model scales or divides as floats, with each step rounded to f32."""
+    texts = [x.source if isinstance(x, _Real) else f"f32({x})" for x in operands]
+    if function in _OPERATORS:
+        return _Real(f"({texts[0]} {_OPERATORS[function]} {texts[1]})")
+    if function == "convert" and is_float:
+        return operands[0]
+    return symbol(f"{_ROUNDINGS[function]}({texts[0]})", None)
+
+
+def _map(node: Node, operands: list[np.ndarray]) -> np.ndarray | None:
+    function, is_float = node["function"], node.dtype.kind == "f"
+    symbolic = FUNCTIONS[function].symbolic
+    if (is_float and function == "divide") or any(isinstance(x, _Real) for operand in operands for x in operand.flat):
+        symbolic = partial(_through_floats, function, is_float) if function in _OPERATORS | _ROUNDINGS else None  # type: ignore[assignment]
+    return None if symbolic is None else np.frompyfunc(symbolic, len(operands), 1)(*operands)
 
 
 def _resolve(node: Node, operands: list[np.ndarray]) -> np.ndarray | None:
     if node.constant:
         value = compute(node)
-        if value.dtype.kind == "f" and not (np.isfinite(value).all() and (value == np.rint(value)).all()):
+        if value.dtype.kind == "f" and not np.isfinite(value).all():
             return None
+        if value.dtype.kind == "f" and (value != np.rint(value)).any():
+            return np.frompyfunc(lambda number: _Real(f"f32({float(number)})"), 1, 1)(value)
         return value.astype(np.int64).astype(object)
     if not is_static(node.shape):
         return None
+    if node.op == "range":
+        return np.array([node["start"] + index * node["step"] for index in range(static(node.shape[0]))], object)
     if node.op == "sizes":
         return np.array(node["values"], object).reshape(evaluate_shape(node.shape, {}))
     if node.op == "map":
-        symbolic = FUNCTIONS[node["function"]].symbolic
-        inexact = node.dtype.kind == "f" and node.applies("divide")
-        return None if symbolic is None or inexact else np.frompyfunc(symbolic, len(operands), 1)(*operands)
-    if node.op == "reduce" and node["function"] != "mean":
+        return _map(node, operands)
+    if node.op not in MOVEMENTS and any(isinstance(x, _Real) for operand in operands for x in operand.flat):
+        return None
+    if node.op == "reduce" and node["function"] != "mean" and operands[0].size:
         fold = FUNCTIONS[REDUCTIONS[node["function"]]].symbolic
         assert fold is not None
         pairwise = np.frompyfunc(fold, 2, 1)
         return reduce(lambda data, axis: pairwise.reduce(data, axis, keepdims=True), node["axes"], operands[0])
     if node.op in ("gather", "scatter") and any(isinstance(index, Expr) for index in operands[1].flat):
+        return None
+    if node.op == "scatter" and node["function"] != "replace":
         return None
     if node.op == "slice" and not is_static(node["starts"]):
         return None

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from functools import reduce
 
+import numpy as np
+
 from ovkv.graph import dims
 from ovkv.graph.dims import Dim, volume
-from ovkv.graph.functions import identity
 from ovkv.graph.ir import F32, Node
 from ovkv.graph.lowering.operation import Operation, lowers
 
@@ -24,8 +25,8 @@ def _margins(op: Operation, index: int, reach: int) -> tuple[Dim, Dim]:
     return (half, total - half) if mode == "same_upper" else (total - half, half)
 
 
-def _windows(op: Operation, data: Node, kernel: Sequence[Dim], padding: float, overhang: float) -> Node:
-    """[batch, channels, *positions, *kernel]. `overhang` fills what pooling's rounding up adds past the padding."""
+def _windows(op: Operation, data: Node, kernel: Sequence[Dim], padding: float) -> Node:
+    """[batch, channels, *positions, *kernel]."""
     build, rounding = op.build, op.attributes.get("rounding_type", "floor")
     sizes = [size for size in kernel if isinstance(size, int)]
     if len(sizes) < len(kernel):
@@ -36,14 +37,13 @@ def _windows(op: Operation, data: Node, kernel: Sequence[Dim], padding: float, o
         before, after = _margins(op, index, reach)
         if any(isinstance(margin, int) and margin < 0 for margin in (before, after)):
             raise build.refuse(f"{op.kind} with negative padding")
-        data = build.pad(data, axis, before, after, build.constant(padding, data.dtype))
         if rounding != "floor":
-            length = data.shape[axis]
+            length = before + data.shape[axis] + after
             last = dims.ceil_divide(length - reach, step) * step
             if rounding == "ceil_torch":
                 last -= step * dims.less(length - after - 1, last)
-            extra = dims.maximum(last + reach - length, 0)
-            data = build.pad(data, axis, 0, extra, build.constant(overhang, data.dtype))
+            after += dims.maximum(last + reach - length, 0)
+        data = build.pad(data, axis, before, after, build.constant(padding, data.dtype))
     for index, (size, step, dilation) in enumerate(zip(sizes, steps, dilations, strict=True)):
         data = build.windows(data, 2 + index, size, step, dilation)
     return data
@@ -54,7 +54,7 @@ def _convolution(op: Operation) -> Node:
     build, (data, filters) = op.build, op.inputs
     groups, outputs, inputs, *kernel = filters.shape if op.kind == "GroupConvolution" else (1, *filters.shape)
     build.same(data.shape[1], groups * inputs)
-    windows, spatial = _windows(op, data, kernel, 0, 0), len(kernel)
+    windows, spatial = _windows(op, data, kernel, 0), len(kernel)
     batch, positions, depth = data.shape[0], windows.shape[2 : 2 + spatial], inputs * volume(kernel)
     if outputs == inputs == 1 and spatial == 1 and isinstance(depth, int) and depth <= _MOST_TAPS:
         weights = build.reshape(filters, (groups, depth))
@@ -71,8 +71,8 @@ def _convolution(op: Operation) -> Node:
     return build.reshape(product, (batch, groups * outputs, *positions))
 
 
-def _pooled(op: Operation, function: str, data: Node, padding: float, overhang: float) -> Node:
-    windows = _windows(op, data, op.attributes["kernel"], padding, overhang)
+def _pooled(op: Operation, function: str, data: Node, padding: float) -> Node:
+    windows = _windows(op, data, op.attributes["kernel"], padding)
     return op.build.reshape(
         op.build.reduce(function, windows, range(data.rank, windows.rank)), windows.shape[: data.rank]
     )
@@ -81,13 +81,15 @@ def _pooled(op: Operation, function: str, data: Node, padding: float, overhang: 
 @lowers("MaxPool")
 def _max_pool(op: Operation) -> Node:
     """Its second output, the indices, is not computed; the importer refuses a model that reads it."""
-    lowest = identity("max", op.dtype)
-    return _pooled(op, "max", op.inputs[0], lowest, lowest)
+    lowest = float(np.finfo(F32).min if op.dtype == F32 else np.iinfo(op.dtype).min)
+    return _pooled(op, "max", op.inputs[0], lowest)
 
 
 @lowers("AvgPool")
 def _average_pool(op: Operation) -> Node:
     build, data = op.build, op.inputs[0]
     ones = build.broadcast(build.constant(1, F32), (1, 1, *data.shape[2:]))
-    counts = _pooled(op, "sum", ones, not op.attributes["exclude-pad"], 0)
-    return build.convert(build.map("divide", _pooled(op, "sum", build.convert(data, F32), 0, 0), counts), op.dtype)
+    # OpenVINO's CPU plugin counts what rounding up adds as padding, but only if there is other padding.
+    is_padded = any(_margins(op, index, size) != (0, 0) for index, size in enumerate(op.attributes["kernel"]))
+    counts = _pooled(op, "sum", ones, is_padded and not op.attributes["exclude-pad"])
+    return build.convert(build.map("divide", _pooled(op, "sum", build.convert(data, F32), 0), counts), op.dtype)

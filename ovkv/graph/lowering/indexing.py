@@ -3,11 +3,12 @@
 from ovkv.graph import dims
 from ovkv.graph.builder import Builder
 from ovkv.graph.dims import Dim, Shape, volume
-from ovkv.graph.ir import BEAM_IDX, I64, INPUT_IDS, POSITION_IDS, Node
+from ovkv.graph.ir import ATTENTION_MASK, BEAM_IDX, CACHE_POSITION, F32, I64, INPUT_IDS, POSITION_IDS, Node
 from ovkv.graph.lowering.operation import Operation, lowers
 from ovkv.graph.views import dense_strides
 
 _CHECKED_INPUTS = frozenset({INPUT_IDS, POSITION_IDS, BEAM_IDX})
+_COUNTING_INPUTS = frozenset({ATTENTION_MASK, CACHE_POSITION})  # positions may come from these, or from sizes alone
 _FOLDS = {"none": "replace", "sum": "sum", "sub": "sum", "prod": "product", "min": "min", "max": "max"}
 
 
@@ -17,7 +18,9 @@ def _gather(op: Operation) -> Node:
     (axis,) = op.axes(2, data.rank)
     batch_dims = op.attributes.get("batch_dims", 0)
     # OpenVINO wraps a wrong token, position or beam around, or reads zeros. That is never what the caller meant.
-    if indices.sources & _CHECKED_INPUTS and not indices.on_device and (data.constant or data.op == "read"):
+    is_chosen = indices.sources & _CHECKED_INPUTS and (data.constant or data.op == "read")
+    is_counted = indices.sources <= _COUNTING_INPUTS and data.constant and (data.rank, axis, data.dtype) == (2, 0, F32)
+    if (is_chosen or is_counted) and not indices.on_device and not indices.constant:
         narrowed = indices.applies("convert") and indices.inputs[0].dtype.kind == "i"
         indices = op.build.check_indices(indices.inputs[0] if narrowed else indices, data.shape[axis])
     return op.build.gather(data, indices, axis, batch_dims + indices.rank * (batch_dims < 0))

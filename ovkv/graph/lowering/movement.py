@@ -104,6 +104,10 @@ def _python_slice(length: Dim, start: Dim | None, stop: Dim | None, step: int) -
         return dims.maximum(dims.minimum(_from_end(index, length), high), low)
 
     first, last = clamp(start, low if step > 0 else high), clamp(stop, high if step > 0 else low)
+    if step < 0:
+        first = dims.minimum(
+            dims.maximum(first, 0), high
+        )  # unlike Python, a start before the axis is its first element
     span = last - first if step > 0 else first - last
     return first, dims.ceil_divide(dims.maximum(span, 0), abs(step)), step
 

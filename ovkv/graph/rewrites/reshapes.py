@@ -1,12 +1,16 @@
 """Moves a flattening of the leading axes past row-wise work, where it would keep that work from being fused."""
 
+from ovkv.graph.dims import Shape, volume
 from ovkv.graph.ir import Node
 from ovkv.graph.rewrites.engine import Pass
 
 
-def _flattens_rows(node: Node) -> bool:
-    is_matrix = node.op == "reshape" and node.on_device and node.rank == 2
-    return is_matrix and node.inputs[0].rank > 2 and node.inputs[0].shape[-1] == node.shape[-1]
+def _leading_axes(node: Node) -> Shape | None:
+    """The axes that a reshape made into the rows of a matrix."""
+    if node.op != "reshape" or not node.on_device or node.rank != 2:
+        return None
+    shape = node.inputs[0].shape
+    return next((shape[:end] for end in range(2, len(shape)) if volume(shape[:end]) == node.shape[0]), None)
 
 
 def sink_flattening(rewrite: Pass, node: Node, old: Node) -> Node | None:
@@ -14,8 +18,11 @@ def sink_flattening(rewrite: Pass, node: Node, old: Node) -> Node | None:
     if node.op not in ("linear", "norm", "map") or node.rank != 2:
         return None
     varying = [source for source in node.inputs if not (source.constant and source.shape[:-1] in ((), (1,)))]
-    if not all(map(_flattens_rows, varying)) or len({source.inputs[0].shape for source in varying}) != 1:
+    choices = set(map(_leading_axes, varying))
+    leading = choices.pop() if len(choices) == 1 else None
+    if leading is None:
         return None
-    inputs = [source.inputs[0] if source in varying else source for source in node.inputs]
-    shape = (*varying[0].inputs[0].shape[:-1], node.shape[-1])
-    return rewrite.build.reshape(rewrite.build.node(node.op, inputs, node.dtype, shape, **node.attributes), node.shape)
+    build = rewrite.build
+    inputs = [build.reshape(x, (*leading, x.shape[1])) if x in varying else x for x in node.inputs]
+    result = build.node(node.op, inputs, node.dtype, (*leading, node.shape[1]), **node.attributes)
+    return build.reshape(result, node.shape)

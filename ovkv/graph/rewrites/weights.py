@@ -6,7 +6,7 @@ from typing import cast
 import numpy as np
 
 from ovkv.graph.builder import Builder
-from ovkv.graph.dims import static
+from ovkv.graph.dims import names_in, static
 from ovkv.graph.host import compute
 from ovkv.graph.ir import F32, I32, Node, Stored
 from ovkv.graph.rewrites.engine import Pass, either_order
@@ -67,6 +67,8 @@ class WeightRules:
         table, indices = node.inputs
         if not table.constant or table.rank != 2 or node["axis"] or indices.op != "check_indices":
             return None
+        if "past" in names_in(indices.shape):
+            return None  # a bias for each query and key, which the host adds to the mask
         ids = rewrite.build.convert(indices, I32)
         return rewrite.build.node("embedding", [ids], F32, node.shape, weight=self._weight(table, transposed=False))
 

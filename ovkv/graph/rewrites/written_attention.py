@@ -34,7 +34,7 @@ def recognise_attention(rewrite: Pass, node: Node, old: Node) -> Node | None:
         if (number := scalar(factor)) is not None and factor.rank <= unscaled.rank:
             transposed, scale = unscaled, scale * number
     operands = [query, build.swap_last_axes(transposed), value]
-    if scores.product.shape[:-2] != node.shape[:-2] or any(operand.rank != node.rank for operand in operands):
+    if any(operand.rank != node.rank for operand in (*operands, weights)):
         return None
     leading = node.shape[:-2]
     if node.rank == 3 and value.op == "reshape" and value.inputs[0].shape[2:] == value.shape[1:]:
@@ -44,7 +44,11 @@ def recognise_attention(rewrite: Pass, node: Node, old: Node) -> Node | None:
         if any(operand.shape[0] != volume(leading) for operand in operands):
             return None
         operands = [build.reshape(operand, (*leading, *operand.shape[1:])) for operand in operands]
-    if bias is not None and logits.shape[:-2] != leading:
+    if weights.shape != scores.product.shape:
+        return None
+    if bias is not None and (logits.shape != weights.shape or leading != node.shape[:-2]):
+        if volume(logits.shape[:-2]) != volume(leading):
+            return None
         bias = build.reshape(build.broadcast(bias, logits.shape), (*leading, *logits.shape[-2:]))
     shape = (*leading, *node.shape[-2:])
     result = build.node("attention", [*operands, bias] if bias else operands, F32, shape, scale=scale, causal=False)

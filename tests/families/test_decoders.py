@@ -1,0 +1,82 @@
+"""Decoder families as optimum-intel exports them."""
+
+import numpy as np
+import pytest
+
+import ovkv
+from tests.families.checks import decoder_error, is_invariant, tokens
+from tests.families.exports import DECODERS, exported
+from tests.support.compiling import compile_exact
+from tests.support.feeds import request_after, solo_logits, step
+from tests.support.reference import LOGIT_TOLERANCE, assert_close, reference_logits
+
+UNPACKED = ("mixtral", "qwen3_moe", "lfm2", "bloom", "mpt")
+HYBRID = "4/lfm2"
+
+
+@pytest.mark.parametrize("name", DECODERS)
+def test_logits_are_openvinos(name):
+    assert decoder_error(name) < LOGIT_TOLERANCE
+
+
+# MPT counts its ALiBi distances from the step's last token, so the graph itself depends on the step's length.
+@pytest.mark.parametrize("name", [name for name in DECODERS if not name.endswith("mpt")])
+def test_a_prompt_gives_the_same_bits_whole_and_in_pieces(name):
+    assert is_invariant(name)
+
+
+@pytest.mark.parametrize("name", DECODERS)
+def test_the_fast_path(name):
+    explanation = compile_exact(exported(name)).explain()
+    assert "paged attention" in explanation
+    assert ("dense" in explanation) == (name == HYBRID)
+    assert ("Packable: yes" in explanation) == (not name.endswith(UNPACKED))
+
+
+@pytest.mark.parametrize("name", ["5/bloom", "5/gpt2", "4/gemma3", "4/mixtral"])
+def test_fork_and_trim(name):
+    compiled, ids = compile_exact(exported(name)), tokens(24)
+    request = request_after(compiled, ids[:20])
+    fork = request.fork(17)
+    request.trim(10)
+    expected = solo_logits(compiled, ids)
+    np.testing.assert_array_equal(step(fork, ids[17:]), expected[:, 17:])
+    np.testing.assert_array_equal(step(request, ids[10:]), expected[:, 10:])
+
+
+@pytest.mark.parametrize("name", ["4/mistral-4096", "5/mistral-4096"])
+def test_a_window_of_4096(name):
+    compiled, ids = compile_exact(exported(name)), tokens(4200)
+    assert "window 4096" in compiled.explain()
+    assert_close(solo_logits(compiled, ids), reference_logits(exported(name), ids))
+
+
+def test_rope_that_switches_with_the_length():
+    model, ids = exported("5/phi3-longrope"), tokens(100)
+    assert_close(solo_logits(compile_exact(model), ids), reference_logits(model, ids))
+
+
+@pytest.mark.parametrize("name", ["5/gpt2", "5/gptj", "5/gpt_neo", "5/opt", "5/mpt"])
+def test_a_position_past_the_models_table_is_refused(name):
+    request = request_after(compile_exact(exported(name)), tokens(256))
+    with pytest.raises(ovkv.InputError):
+        step(request, tokens(1))
+    assert request.state_length == 256
+
+
+def test_nothing_of_a_chat_remains_in_attention_and_convolution_state_after_a_reset():
+    compiled = compile_exact(exported(HYBRID))
+    used, new = request_after(compiled, tokens(9, seed=1)), compiled.create_infer_request()
+    used.reset_state()
+    np.testing.assert_array_equal(step(used, tokens(9)), step(new, tokens(9)))
+    assert [state.digest() for state in used.query_state()] == [state.digest() for state in new.query_state()]
+
+
+def test_convolution_state_is_forked_but_cannot_go_back():
+    compiled, ids = compile_exact(exported(HYBRID)), tokens(12)
+    request = request_after(compiled, ids[:8])
+    fork = request.fork()
+    step(request, tokens(3, seed=1))
+    np.testing.assert_array_equal(step(fork, ids[8:]), solo_logits(compiled, ids)[:, 8:])
+    with pytest.raises(ovkv.StateError, match="dense"):
+        fork.trim(1)

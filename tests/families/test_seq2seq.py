@@ -1,0 +1,106 @@
+"""Encoders, and decoders whose cross-attention state is written once."""
+
+import io
+
+import numpy as np
+import pytest
+
+import ovkv
+from tests.families.checks import decode, encoded, encoder_feed, is_invariant, seq2seq_error, tokens
+from tests.families.exports import SEQ2SEQ, exported
+from tests.support.compiling import compile_exact, compile_private
+from tests.support.reference import LOGIT_TOLERANCE, assert_close, compile_reference
+
+pytestmark = pytest.mark.parametrize("name", SEQ2SEQ)
+IDS = tokens(8)
+
+
+def decoder(name):
+    return compile_exact(exported(name, "decoder"))
+
+
+def context(name, seed=0, rows=1):
+    return encoded(compile_exact(exported(name, "encoder")), encoder_feed(name, rows, 11 - seed, seed))
+
+
+def started(name, given):
+    request = decoder(name).create_infer_request()
+    decode(request, decoder(name), IDS[:5], 0, given)
+    return request
+
+
+def rest(name, request, given, past=5):
+    return decode(request, decoder(name), IDS[past:], past, given)[:, 5 - past :]
+
+
+def test_results_are_openvinos(name):
+    assert seq2seq_error(name) < LOGIT_TOLERANCE
+
+
+def test_a_prompt_gives_the_same_bits_whole_and_in_pieces(name):
+    assert is_invariant(name)
+
+
+def test_each_request_has_its_own_cross_attention_state(name):
+    contexts = [context(name, seed) for seed in (0, 1)]
+    solo = [rest(name, started(name, given), given) for given in contexts]
+    assert not np.allclose(*solo)
+    requests = [started(name, given) for given in contexts]
+    for request, given, expected in zip(requests, contexts, solo, strict=True):
+        np.testing.assert_array_equal(rest(name, request, given), expected)
+
+
+def test_the_initializer_runs_only_while_the_state_is_unset(name):
+    compiled, given = compile_private(exported(name, "decoder"), PERF_COUNT="YES"), context(name)
+    request = compiled.create_infer_request()
+
+    def linears_run(past):
+        decode(request, compiled, IDS[:1], past, given)
+        infos = request.get_profiling_info()
+        assert not any(info.node_type == "read" and info.real_time for info in infos), "write-once state was copied"
+        return sum(info.node_type == "linear" and bool(info.real_time) for info in infos)
+
+    first, second = linears_run(0), linears_run(1)
+    request.reset_state()
+    assert linears_run(0) == first == second + 1
+
+
+def test_later_encoder_states_are_ignored(name):
+    given = context(name)
+    poisoned = given | {"encoder_hidden_states": np.full_like(given["encoder_hidden_states"], np.nan)}
+    np.testing.assert_array_equal(rest(name, started(name, given), poisoned), rest(name, started(name, given), given))
+
+
+def test_fork_trim_and_snapshots_keep_the_state(name):
+    given = context(name)
+    expected = rest(name, started(name, given), given)
+    request, restored, file = started(name, given), decoder(name).create_infer_request(), io.BytesIO()
+    fork = request.fork(2)
+    request.save_state(file)
+    restored.load_state(io.BytesIO(file.getvalue()))
+    request.trim(5)
+    blank = given | {"encoder_hidden_states": np.zeros_like(given["encoder_hidden_states"])}
+    np.testing.assert_array_equal(rest(name, request, blank, past=0), expected)
+    request.reset_state()
+    decode(request, decoder(name), IDS, 0, context(name, seed=1))
+    np.testing.assert_array_equal(rest(name, fork, blank, past=2), expected)
+    np.testing.assert_array_equal(rest(name, restored, blank), expected)
+
+
+def test_three_beams_then_a_second_shorter_input_on_the_same_request(name):
+    compiled = [decoder(name), compile_reference(exported(name, "decoder"))]
+    requests = [model.create_infer_request() for model in compiled]
+    for seed in (0, 4):
+        given = {key: np.repeat(value, 3, axis=0) for key, value in context(name, seed).items()}
+        for past, beams in enumerate([[0, 1, 2], [0, 0, 1], [2, 0, 0], [1, 2, 1]]):
+            ids = tokens((3, 1), past)
+            assert_close(*[decode(*pair, ids, past, given, beams) for pair in zip(requests, compiled, strict=True)])
+        for request in requests:
+            request.reset_state()
+
+
+def test_another_batch_than_the_states_is_refused(name):
+    request = started(name, context(name))
+    with pytest.raises(ovkv.Error, match="shape"):
+        decode(request, decoder(name), tokens((2, 1)), 5, context(name, rows=2), [0, 0])
+    assert request.state_length == 5

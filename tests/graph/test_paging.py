@@ -1,0 +1,128 @@
+"""Which caches become paged variables, and which plans are packable, on a one-layer decoder built by hand."""
+
+import numpy as np
+import openvino as ov
+import openvino.opset15 as ops
+import pytest
+
+from ovkv.graph.packable import packing_obstacle
+from tests.graph.trials import ints, ops_of, optimized
+from tests.support.compiling import compile_private
+from tests.support.graphs import parameter, random_array, result, variable
+from tests.support.reference import assert_close, compile_reference
+
+HEADS, SIZE = 4, 12
+
+
+def named_input(name, shape, dtype):
+    node = ops.parameter(shape, dtype)
+    node.output(0).set_names({name})
+    return node
+
+
+def cut(x, start, stop, step=1):
+    return ops.slice(x, ints(start), ints(stop), ints(step), ints(-1))
+
+
+def halves(x, cos, sin):
+    half = x.get_output_partial_shape(0)[3].get_length() // 2
+    turned = ops.concat([ops.negative(cut(x, half, 2 * half)), cut(x, 0, half)], -1)
+    cos, sin = (ops.concat([cut(table, 0, half)] * 2, -1) for table in (cos, sin))
+    return ops.add(ops.multiply(x, cos), ops.multiply(turned, sin))
+
+
+def pairs(x, cos, sin):
+    even, odd = cut(x, 0, SIZE, 2), cut(x, 1, SIZE, 2)
+    parts = [
+        ops.subtract(ops.multiply(even, cos), ops.multiply(odd, sin)),
+        ops.add(ops.multiply(odd, cos), ops.multiply(even, sin)),
+    ]
+    return ops.reshape(ops.concat([ops.unsqueeze(part, ints(-1)) for part in parts], -1), ints(0, 0, 0, SIZE), True)
+
+
+def grouped(cache):
+    batch = ops.gather(ops.shape_of(cache), ints(0), np.int64(0))
+    shape = ops.concat([batch, ints(HEADS, -1, SIZE)], 0)
+    return ops.reshape(ops.tile(ops.unsqueeze(cache, ints(2)), ints(1, 1, 2, 1, 1)), shape, False)
+
+
+def written_out(q, k, v, mask):
+    return ops.matmul(
+        ops.softmax(ops.add(ops.multiply(ops.matmul(q, k, False, True), np.float32(0.3)), mask), -1), v, False, False
+    )
+
+
+def decoder(
+    rotate=halves, repeat=grouped, attend=ops.scaled_dot_product_attention, finish=lambda x: x, shows_keys=False
+):
+    """Takes inputs_embeds in place of ids."""
+    x, beams = parameter("inputs_embeds", [-1, -1, 16]), named_input("beam_idx", [-1], np.int32)
+    positions = named_input("position_ids", [-1, -1], np.int64)
+    angles = ops.multiply(
+        ops.convert(ops.unsqueeze(positions, ints(1, 3)), "f32"), 0.5 ** np.arange(SIZE // 2, dtype=np.float32)
+    )
+    batch = ops.gather(ops.shape_of(x), ints(0), np.int64(0))
+
+    def project(heads, seed):
+        rows = ops.matmul(x, ops.constant(0.25 * random_array((heads * SIZE, 16), seed)), False, True)
+        return ops.transpose(ops.reshape(rows, ints(0, 0, heads, SIZE), True), ints(0, 2, 1, 3))
+
+    query, key = (rotate(project(heads, heads), ops.cos(angles), ops.sin(angles)) for heads in (HEADS, 2))
+    caches, sinks = [], []
+    for name, new in (("key", key), ("value", project(2, 0))):
+        state = variable(name, [-1, 2, -1, SIZE])
+        empty = ops.broadcast(np.float32(0), ops.concat([batch, ints(2, 0, SIZE)], 0))
+        caches.append(ops.concat([ops.gather(ops.read_value(empty, state), beams, np.int64(0)), new], 2))
+        sinks.append(ops.assign(caches[-1], state))
+    length, count = (ops.gather(ops.shape_of(node), np.int64(2), np.int64(0)) for node in (caches[0], query))
+    keys, queries = (
+        ops.range(first, length, np.int64(1), "i64") for first in (np.int64(0), ops.subtract(length, count))
+    )
+    mask = ops.select(ops.less_equal(keys, ops.unsqueeze(queries, ints(0, 1, 3))), np.float32(0), np.float32(-np.inf))
+    attended = ops.transpose(attend(query, *map(repeat, caches), mask), ints(0, 2, 1, 3))
+    outputs = [result("logits", finish(ops.reshape(attended, ints(0, 0, HEADS * SIZE), True)))]
+    return ov.Model(outputs + [result("keys", ops.relu(caches[0]))] * shows_keys, sinks, [x, positions, beams])
+
+
+FAST = ["linear", "append", "paged_attention", "gather"]
+# name: (the decoder's arguments, "fused", "packable", "paged" or "dense")
+DECODERS = {
+    "halves": ({}, "fused"),
+    "pairs": ({"rotate": pairs}, "fused"),
+    "partial": (
+        {"rotate": lambda x, *tables: ops.concat([halves(cut(x, 0, 8), *tables), cut(x, 8, SIZE)], -1)},
+        "fused",
+    ),
+    "no rotation": ({"rotate": lambda x, *tables: x}, "fused"),
+    "written out": ({"attend": written_out}, "fused"),
+    "rotated twice": ({"rotate": lambda x, *tables: halves(halves(x, *tables), *tables)}, "packable"),
+    "bent after rotation": ({"rotate": lambda x, *tables: ops.tanh(halves(x, *tables))}, "packable"),
+    "sum along channels": ({"finish": lambda x: ops.cum_sum(x, np.int64(2))}, "packable"),
+    "sum along tokens": ({"finish": lambda x: ops.cum_sum(x, np.int64(1))}, "paged"),
+    "softmax along the batch": ({"finish": lambda x: ops.softmax(x, 0)}, "paged"),
+    "tokens reversed": ({"finish": lambda x: ops.slice(x, ints(-1), ints(-(2**40)), ints(-1), ints(1))}, "paged"),
+    "heads in turn": ({"repeat": lambda cache: ops.tile(cache, ints(1, 2, 1, 1))}, "dense"),
+    "cache read twice": ({"shows_keys": True}, "dense"),
+}
+
+
+@pytest.mark.parametrize("name", DECODERS)
+def test_decoders(name):
+    arguments, expected = DECODERS[name]
+    graph = optimized(decoder(**arguments))
+    assert [state.paged for state in graph.variables] == [expected != "dense"] * 2
+    assert (packing_obstacle(graph) is None) == (expected in ("fused", "packable"))
+    assert (ops_of(graph) == FAST) == (expected == "fused")
+
+    ours = compile_private(lambda: decoder(**arguments), EXECUTION_MODE_HINT="ACCURACY").create_infer_request()
+    reference = compile_reference(lambda: decoder(**arguments)).create_infer_request()
+    past = 0
+    for count, beams in [(15, [0, 1]), (1, [1, 1]), (3, [1, 0])]:
+        positions = np.tile(np.arange(past, past + count), (2, 1))
+        feed = {
+            "inputs_embeds": random_array((2, count, 16), past),
+            "position_ids": positions,
+            "beam_idx": np.int32(beams),
+        }
+        assert_close(ours.infer(feed)["logits"], reference.infer(feed)["logits"], 1e-4)
+        past += count

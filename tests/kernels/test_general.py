@@ -1,0 +1,105 @@
+"""The general kernels against numpy in float64, on sizes that leave every vector and block ragged."""
+
+import numpy as np
+import pyopencl as cl
+import pytest
+
+from ovkv.graph.builder import Builder
+from ovkv.graph.ir import F32, I32, Graph, Port
+from ovkv.graph.specs import RecurrentSpec
+from ovkv.runtime.plan import Plan
+
+pytestmark = pytest.mark.oclgrind
+
+
+class Bench(Builder):
+    """Builds a graph over arrays, and runs it without the API."""
+
+    def __init__(self, device):
+        super().__init__()
+        self._device = device
+        self._arrays = {}
+        self._random = np.random.default_rng(0)
+
+    def given(self, array):
+        name = str(len(self._arrays))
+        self._arrays[name] = array
+        return self.node("input", (), array.dtype, array.shape, name=name)
+
+    def normal(self, *shape):
+        array = self._random.standard_normal(shape, np.float32)
+        return self.given(array), array.astype(np.float64)
+
+    def check(self, node, expected):
+        plan = Plan(Graph((), (Port("y", node.dtype, node),), ()), self._device, {}, 0)
+        program, queue = plan.program({}, ()), self._device.queue
+        assert program.commands
+        for feed, values in zip(plan.feeds, plan.host.run({}, self._arrays), strict=True):
+            cl.enqueue_copy(queue, program.frame.buffers[feed], np.ascontiguousarray(values))
+        for _, launch in program.commands:
+            cl.enqueue_nd_range_kernel(queue, *launch)
+        actual = np.empty(node.shape, node.dtype)
+        cl.enqueue_copy(queue, actual, program.frame.buffers[node])
+        np.testing.assert_allclose(actual, expected, rtol=1e-5, atol=1e-5)  # a few roundings of f32
+
+
+@pytest.fixture
+def bench(device):
+    return Bench(device)
+
+
+def test_a_chain_over_strided_operands(bench):
+    (x, xs), (y, ys) = bench.normal(131, 3), bench.normal(3, 1)
+    chosen = bench.map("select", bench.map("less", y, 0), bench.map("exp", bench.transpose(x, (1, 0))), y)
+    bench.check(bench.map("multiply", chosen, 2), 2 * np.where(ys < 0, np.exp(xs.T), ys))
+
+
+def test_whole_numbers_wrap_inside_a_chain(bench):
+    values = np.arange(-100, 100, 9, dtype=np.int8)
+    doubled = bench.map("multiply", bench.given(values), 2)
+    bench.check(bench.map("floor_divide", bench.convert(doubled, I32), -7), (values * 2).astype(int) // -7)
+
+
+def test_concat(bench):
+    (x, xs), (y, ys) = bench.normal(3, 9), bench.normal(3, 2)
+    bench.check(bench.concat([x, y, x], 1), np.concatenate([xs, ys, xs], 1))
+
+
+def test_along_an_axis(bench):
+    x, xs = bench.normal(2, 7, 3)
+    bench.check(bench.reduce("mean", x, [1]), xs.mean(1, keepdims=True))
+    bench.check(bench.node("cumsum", [x], F32, x.shape, axis=1, exclusive=False, reverse=False), xs.cumsum(1))
+    bench.check(bench.top_indices("max", x, 1, 3), (-xs).argsort(1)[:, :3])
+
+
+def test_indices_out_of_range_touch_nothing(bench):
+    (x, xs), (y, ys), indices = bench.normal(5), bench.normal(5), bench.given(np.int32([4, -1, 5, -6, 0]))
+    bench.check(bench.gather(x, indices, 0), [xs[4], xs[4], 0, 0, xs[0]])
+    bench.check(bench.scatter("sum", x, indices, y, 0), xs + np.array([ys[4], 0, 0, 0, ys[0] + ys[1]]))
+
+
+def test_matmul(bench):
+    (a, a_values), (b, b_values) = bench.normal(2, 1, 3, 5), bench.normal(2, 5, 9)
+    bench.check(bench.matmul(a, b), a_values @ b_values)
+
+
+@pytest.mark.parametrize("reach", [None, 34])
+def test_dense_attention(bench, reach):
+    shapes = [(1, 2, 3, 12), (1, 2, 37, 12), (1, 2, 37, 12), (1, 1, 3, 37)]
+    nodes, (q, k, v, bias) = zip(*[bench.normal(*shape) for shape in shapes], strict=True)
+    weights = np.exp(0.3 * q @ k.swapaxes(2, 3) + bias) * (np.arange(37) < np.arange(3)[:, None] + (reach or 37))
+    node = bench.node("dense_attention", nodes, F32, (1, 3, 2, 12), scale=0.3, reach=reach)
+    bench.check(node, (weights / weights.sum(-1, keepdims=True) @ v).swapaxes(1, 2))
+
+
+def test_recurrent(bench):
+    (x, xs), (initial, states), (weights, matrix) = bench.normal(2, 3, 51), bench.normal(2, 1, 17), bench.normal(51, 17)
+    lengths, expected = np.int32([3, 1]), np.zeros((2, 4, 17))
+    for row, (hidden,) in enumerate(states):
+        for step in range(lengths[row]):
+            update, reset = (1 / (1 + np.exp(-xs[row, step, :34] - matrix[:34] @ hidden))).reshape(2, 17)
+            hidden = (1 - update) * np.tanh(xs[row, step, 34:] + matrix[34:] @ (reset * hidden)) + update * hidden
+            expected[row, [step, 3]] = hidden
+    inputs = [x, initial, bench.given(lengths), weights, bench.constant(np.zeros(17), F32)]
+    spec = RecurrentSpec("gru", ("sigmoid", "tanh"), np.inf, False)
+    bench.check(bench.node("recurrent", inputs, F32, (2, 4, 17), spec=spec), expected)
