@@ -2,6 +2,7 @@
 
 import operator
 import threading
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -19,7 +20,7 @@ from ovkv.errors import InputError, StateError
 from ovkv.runtime import persistence
 from ovkv.runtime.request_state import RequestState
 from ovkv.runtime.snapshot import MAX_LENGTH, File
-from ovkv.runtime.step import Step
+from ovkv.runtime.step import Cancelled, Step
 from ovkv.runtime.suitability import warn_of_large_keys
 from ovkv.state.predictor import ShapePredictor
 from ovkv.state.window import Window
@@ -72,14 +73,23 @@ class InferRequest(LikeOpenVino):
         *,
         decode_strings: bool = True,
     ) -> Results:
-        """Runs one step. If it fails or is interrupted, the state is as it was."""
-        run = self._start(inputs, share_inputs, None, held=True)
+        """Runs one step. If it fails, the state is as it was. Ctrl-C cancels it, unless it was just committed."""
+        thread = threading.get_ident()
         try:
-            run.finish()
+            self._start(inputs, share_inputs, None, holder=thread).wait(None)
             warn_of_large_keys(self._state)
             return Results(self._compiled._outputs, self._tensors.results(share_outputs))
         finally:
-            run.held = False
+            run = self._run
+            if run is not None and run.holder == thread:
+                run.holder = None
+                if not run.step.ended.is_set():
+                    self._withdraw(run.step)
+
+    def _withdraw(self, step: Step) -> None:
+        step.cancelled = True
+        self._engine.scheduler.submit(step)
+        step.ended.wait()
 
     def start_async(self, inputs: Any = None, userdata: Any = None, share_inputs: bool = False) -> None:
         with self._idle():
@@ -89,7 +99,11 @@ class InferRequest(LikeOpenVino):
             self._start(inputs, share_inputs, callback and (lambda error: None if error else callback(data)))
 
     def _start(
-        self, inputs: Any, share_inputs: bool, after: Callable[[BaseException | None], Any] | None, held: bool = False
+        self,
+        inputs: Any,
+        share_inputs: bool,
+        after: Callable[[BaseException | None], Any] | None,
+        holder: int | None = None,
     ) -> Run:
         engine = self._engine
         with self._idle() as state:
@@ -99,11 +113,14 @@ class InferRequest(LikeOpenVino):
             step = Step(engine.graph, engine.plan, state.paged, state.dense, checked)
             try:
                 self._tensors.make_room(step.outputs)
-            except InputError as error:
-                step.end(error)
+                self._run = run = Run(step, self._deliver, after, holder)
+                engine.scheduler.submit(step)
+            except BaseException:
+                if step.queued:
+                    self._withdraw(step)
+                else:
+                    step.end(Cancelled())
                 raise
-            self._run = run = Run(step, self._deliver, after, held)
-            engine.scheduler.submit(step)
         return run
 
     def _deliver(self, step: Step) -> None:
@@ -307,8 +324,12 @@ class InferRequest(LikeOpenVino):
                 return
             self._closed = True
             self.cancel()
-        if self._run is not None:
-            self._run.step.ended.wait()
+        run = self._run
+        if run is not None:
+            run.step.ended.wait()
+            while run.holder not in (None, threading.get_ident()):
+                time.sleep(0.001)  # infer() on another thread is still copying the results
+            run.step.forget()
         self._state.close()
         self._last_step, self._tensors = None, RequestTensors(self._engine.graph, self._compiled._inputs)
 

@@ -21,11 +21,11 @@ class Run:
         step: Step,
         deliver: Callable[[Step], None],
         after: Callable[[BaseException | None], Any] | None,
-        held: bool,
+        holder: int | None,
     ) -> None:
         """`deliver` takes a committed step's results. `after` gets the step's error or None, on its own thread."""
         self.step = step
-        self.held = held  # infer() keeps the request busy until it has copied the results
+        self.holder = holder  # the thread in infer(), which keeps the request busy until it has copied the results
         self.seconds = 0.0
         self._started = perf_counter()
         self._running = True
@@ -45,7 +45,7 @@ class Run:
 
     @property
     def busy(self) -> bool:
-        return self._running or self.held
+        return self._running or self.holder is not None
 
     def _call(self, after: Callable[[BaseException | None], Any]) -> None:
         try:
@@ -53,16 +53,6 @@ class Run:
         except BaseException as error:
             self._callback_error = Error(f"The callback raised {error!r}")
             self._callback_error.__cause__ = error
-
-    def finish(self) -> None:
-        """Waits, and on Ctrl-C takes the step back before letting the interrupt through."""
-        try:
-            self.step.ended.wait()
-        except BaseException:
-            self.step.cancelled = True
-            self.step.ended.wait()
-            raise
-        self._raise_error()
 
     def wait(self, seconds: float | None) -> bool:
         started = perf_counter()
@@ -78,7 +68,8 @@ class Run:
     def _raise_error(self) -> None:
         error = self.step.error or self._callback_error
         if error is not None:
-            raise error
+            # A copy: the stored error would gain a traceback, and through it keep its own request alive.
+            raise type(error)(*error.args) from error.__cause__
 
 
 @dataclass(frozen=True)

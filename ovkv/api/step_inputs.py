@@ -18,6 +18,7 @@ from ovkv.state.history import RowHistory
 DERIVED_INPUTS = frozenset({ATTENTION_MASK, POSITION_IDS, BEAM_IDX})
 _INDEX_INPUTS = frozenset({INPUT_IDS, POSITION_IDS, BEAM_IDX})
 MAX_STEP_TOKENS = 2**24
+_NEW_ROW = RowHistory()
 
 
 def as_array(port: Port, value: Any) -> np.ndarray:
@@ -57,9 +58,8 @@ def prepare_step(state: RequestState, arrays: dict[str, np.ndarray], last_logits
     _check_token_count(source or "The input", batch, tokens, sequences.length)
 
     beams = _beams(state, arrays.get(BEAM_IDX) if BEAM_IDX in derivable else None, batch, source or "The input")
-    histories = (
-        tuple(sequences.histories[row] for row in beams) if sequences.rows > beams.max() else (RowHistory(),) * batch
-    )
+    rows = beams.tolist()
+    histories = tuple([sequences.histories[row] for row in rows]) if sequences.rows > max(rows) else (_NEW_ROW,) * batch
     if source:
         histories = _follow_mask_and_positions(arrays, derivable, histories, sequences.length, tokens)
     if BEAM_IDX in derivable:
@@ -71,7 +71,7 @@ def prepare_step(state: RequestState, arrays: dict[str, np.ndarray], last_logits
         {name: value.shape for name, value in state.dense.values.items()},
         (sequences.rows, sequences.length) if engine.formats else None,
     )
-    cacheable = state.paged.scope is not None and histories == (RowHistory(),) and _may_share_prefixes(state)
+    cacheable = state.paged.scope is not None and histories == (_NEW_ROW,) and _may_share_prefixes(state)
     token_ids = arrays[INPUT_IDS].astype(np.int32).tobytes() if cacheable else None
     return StepInputs(arrays, sizes, beams, histories, token_ids, last_logits_only)
 
@@ -122,9 +122,9 @@ def _beams(state: RequestState, given: np.ndarray | None, batch: int, source: st
         return np.arange(batch, dtype=np.int32)
     if len(given) != batch:
         raise InputError(f"beam_idx has {len(given)} entries, but {source} has a batch of {batch} rows")
-    if given.min() < 0 or (is_paged and given.max() >= rows):
-        wrong = given[(given < 0) | (given >= rows)][0]
-        raise InputError(f"beam_idx: {wrong} is out of range; the state has {rows} rows, 0 to {rows - 1}")
+    for row in given.tolist():
+        if row < 0 or (is_paged and row >= rows):
+            raise InputError(f"beam_idx: {row} is out of range; the state has {rows} rows, 0 to {rows - 1}")
     return given
 
 
@@ -132,27 +132,28 @@ def _follow_mask_and_positions(
     arrays: dict[str, np.ndarray], derivable: set[str], histories: tuple[RowHistory, ...], past: int, tokens: int
 ) -> tuple[RowHistory, ...]:
     """Adds the two inputs to `arrays` where they are missing, and returns what each row remembers afterwards."""
-    batch = len(histories)
-    visible = np.ones((batch, tokens), bool)
+    visible = None  # of the new tokens, if any is hidden
     if ATTENTION_MASK in derivable and ATTENTION_MASK in arrays:
         mask = arrays[ATTENTION_MASK]
-        _check_mask(mask, batch, past, tokens)
-        visible = mask[:, past:] != 0
-        histories = tuple(
-            RowHistory(tuple(np.flatnonzero(row == 0).tolist()), history.shifts)
-            for row, history in zip(mask, histories, strict=True)
-        )
+        hidden = _hidden_tokens(mask, len(histories), past, tokens)
+        if any(row and row[-1] >= past for row in hidden):
+            visible = mask[:, past:] != 0
+        histories = tuple(RowHistory(row, history.shifts) for row, history in zip(hidden, histories, strict=True))
     elif ATTENTION_MASK in derivable:
         arrays[ATTENTION_MASK] = _derived_mask(histories, past + tokens)
     if POSITION_IDS not in derivable:
         return histories
-    counts = visible.cumsum(1)
     # Counting back from the row's end needs no walk over its past.
-    ends = np.array([[history.next_position(past + tokens)] for history in histories])
-    derived = np.where(visible, ends - counts[:, -1:] + counts - 1, 1)
+    ends = [history.next_position(past + tokens) for history in histories]
+    if visible is None:
+        derived = np.array([np.arange(end - tokens, end) for end in ends])
+    else:
+        counts = visible.cumsum(1)
+        derived = np.where(visible, np.array(ends)[:, None] - counts[:, -1:] + counts - 1, 1)
     given = arrays.setdefault(POSITION_IDS, derived)
-    if given is derived:
+    if given is derived or given.tolist() == derived.tolist():
         return histories
+    visible = np.ones(derived.shape, bool) if visible is None else visible
     if given.shape != derived.shape:
         raise InputError(
             f"position_ids has shape {describe(given.shape)}, but the new tokens are {describe(derived.shape)}"
@@ -166,15 +167,18 @@ def _follow_mask_and_positions(
     )
 
 
-def _check_mask(mask: np.ndarray, batch: int, past: int, tokens: int) -> None:
+def _hidden_tokens(mask: np.ndarray, batch: int, past: int, tokens: int) -> list[tuple[int, ...]]:
     if mask.shape != (batch, past + tokens):
         raise InputError(
             f"attention_mask has shape {describe(mask.shape)}, but must be {describe((batch, past + tokens))}: "
             f"its length is the {past} past tokens plus the {tokens} new ones"
         )
+    if not np.count_nonzero(mask != 1):
+        return [()] * batch
     wrong = mask[(mask != 0) & (mask != 1)]
     if wrong.size:
         raise InputError(f"attention_mask holds {wrong[0]}; it must hold only 0 and 1")
+    return [tuple(np.flatnonzero(row == 0).tolist()) for row in mask]
 
 
 def _derived_mask(histories: tuple[RowHistory, ...], length: int) -> np.ndarray:

@@ -10,9 +10,10 @@ import pyopencl as cl
 from ovkv.device.device import Device
 from ovkv.graph.dims import Sizes, evaluate_shape, names_in
 from ovkv.graph.fusion import Group, group_nodes
-from ovkv.graph.host import HostProgram, compute
+from ovkv.graph.host import compute
 from ovkv.graph.ir import SELECTED_ROWS, Graph, Node, ordered
 from ovkv.graph.packable import packing_obstacle
+from ovkv.runtime.feeds import Feeds
 from ovkv.runtime.packing import WeightStore
 from ovkv.runtime.primitive import Command, Frame, Primitive
 from ovkv.runtime.primitives import LinearPrimitive, OverState, create_primitive
@@ -50,7 +51,7 @@ class Plan:
         varying = [node for node in entering if not node.constant]
         self.selected_rows = next((node for node in varying if SELECTED_ROWS in node.sources), None)
         self.feeds = [node for node in varying if node is not self.selected_rows]
-        self.host = HostProgram(self.feeds)
+        self.host = Feeds(self.feeds, self.packable)
         reads = {node: [*map(self._storage, group.operands)] for node, group in self.groups.items()}
         self._scratch = Scratch(device, varying, reads, map(self._storage, kept))
         # Linears first: a lookup then finds a tied projection's weights already packed.

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ovkv.errors import CacheFullError, StateError
+from ovkv.errors import StateError
 from ovkv.graph.host import compute
+from ovkv.graph.ir import Variable
 from ovkv.graph.sizes import describe, empty_shape, fits
 from ovkv.runtime.append import encode
 from ovkv.runtime.dense import DenseState, DenseValue
@@ -80,6 +81,17 @@ class RequestState:
                 self.dense.values[name] = DenseValue.upload(engine.device, values.astype(variable.read.dtype))
             else:
                 self._staged[name] = encode(engine.device, engine.formats[name], values.astype(np.float32))
+        axis = None if engine.formats else self._token_axis(variable)
+        if axis is not None:
+            # With no paged variable to count the tokens, a dense one that grows by each step's tokens does.
+            sequences = self._sequences_for(values.shape[0] if axis else 1, values.shape[axis])
+            with engine.pool.locked():
+                self.paged.replace(sequences)
+
+    def _token_axis(self, variable: Variable) -> int | None:
+        assert variable.assigned is not None
+        tokens, pairs = self.engine.graph.tokens, zip(variable.shape, variable.assigned.shape, strict=True)
+        return next((axis for axis, (old, new) in enumerate(pairs) if tokens != 1 and old + tokens == new), None)
 
     def reset_variable(self, name: str) -> None:
         if name in self.engine.formats:
@@ -112,9 +124,9 @@ class RequestState:
         old = self.paged.sequences
         if (rows, tokens) == (old.rows, old.kept_length):
             return replace(old, token_ids=None)
-        histories = (
-            tuple(history.cut(tokens) for history in old.histories) if rows == old.rows else (RowHistory(),) * rows
-        )
+        # Only a shorter state can be an earlier one of this conversation.
+        is_rewind = rows == old.rows and tokens <= old.length
+        histories = tuple(history.cut(tokens) for history in old.histories) if is_rewind else (RowHistory(),) * rows
         return Sequences(tokens, histories, window=old.window, token_ids=None) if tokens else old.emptied()
 
     def settle(self) -> None:
@@ -130,6 +142,12 @@ class RequestState:
                     f"rows, but {name!r} has {other[1]} in {other[0]}. "
                     "Set them all to one length, or call reset_state()"
                 )
+        old = self.paged.sequences
+        if old.kept_length < old.length and shape not in ((0, 0), (old.rows, old.kept_length)):
+            raise StateError(
+                f"The variables were set to {shape[1]} tokens, but tokens have left the window, so their positions "
+                "are unknown. Call reset_state() before setting them, or go back with fork() or load_state()"
+            )
         sequences = self._sequences_for(*shape)
         variables = {name: self.read(name) for name in self.engine.formats}
         if sequences.kept_length != shape[1]:
@@ -142,27 +160,31 @@ class RequestState:
 
     def store(self, sequences: Sequences, variables: Mapping[str, StoredVariable]) -> None:
         """Replaces all paged variables, or nothing. Their pages are new, so no fork and no cache sees a change."""
+        pool, old = self.engine.pool, self.paged.sequences
+        need = sequences.rows * (pages_for(sequences.length) - len(sequences.gap)) if variables else 0
+        gains_window = bool(sequences.window and not old.window)
+        with pool.locked():
+            pool.windowed_requests += gains_window  # its extra pages count from now on
+            displaces_old = pool.available < need <= pool.available + pool.held_only_by(old.pages)
         try:
-            self._store(sequences, variables)
-        except CacheFullError:
-            old = self.paged.sequences
-            if not old.pages.size:
-                raise
-            # The old and the new state do not fit side by side, so the old one waits on the host.
-            self._staged = {name: self.read(name) for name in self.engine.formats}
-            with self.engine.pool.locked():
-                self.paged.replace(replace(old, pages=old.pages[:, :0]))
-            self._store(sequences, variables)
+            if displaces_old:
+                # The two do not fit side by side, so the old state waits on the host in case the device fails.
+                self._staged = {name: self.read(name) for name in self.engine.formats}
+                with pool.locked():
+                    self.paged.replace(replace(old, pages=old.pages[:, :0]))
+            self._store(sequences, variables, need)
+        finally:
+            with pool.locked():
+                pool.windowed_requests -= gains_window
 
-    def _store(self, sequences: Sequences, variables: Mapping[str, StoredVariable]) -> None:
+    def _store(self, sequences: Sequences, variables: Mapping[str, StoredVariable], need: int) -> None:
         engine, pool, lease = self.engine, self.engine.pool, Lease()
-        blocks = pages_for(sequences.length) - len(sequences.gap) if variables else 0
         with engine.between_passes():
             try:
                 with pool.locked():
-                    pool.take(lease, sequences.rows * blocks, self.paged.reservation)
+                    pool.take(lease, need, self.paged.reservation)
                     extent, budget = pool.extent, pool.total
-                pages = lease.pages.reshape(sequences.rows, blocks)
+                pages = lease.pages.reshape(sequences.rows, need // max(sequences.rows, 1))
                 engine.buffers.grow(extent, budget)
                 for name, variable in variables.items() if pages.size else ():
                     engine.buffers.write(name, pages, sequences.kept_slots(), variable)

@@ -47,15 +47,19 @@ class Scheduler:
             self._device_lock.release()
 
     def submit(self, step: Step) -> None:
+        """May be called again, to finish a call that Ctrl-C cut short."""
         with self._changed:
-            if not self._closing:
-                self._steps.append(step)
+            if step.queued or not self._closing:
+                if not step.queued:
+                    step.queued = True
+                    self._steps.append(step)
                 if self._thread is None:
                     self._thread = threading.Thread(target=self._work, name="ovkv-scheduler", daemon=True)
                     self._thread.start()
                 elif len(self._steps) == 1 or len(self._steps) >= self._expected:
                     self._changed.notify()
                 return
+        step.queued = True
         step.end(Cancelled())
 
     def close(self) -> None:

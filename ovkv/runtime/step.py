@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ovkv.errors import Error
+from ovkv.errors import Error, InputError
 from ovkv.graph.dims import SELECTED, evaluate, evaluate_shape
 from ovkv.graph.ir import Graph, Node
 from ovkv.runtime.dense import DenseState, DenseValue
@@ -21,8 +21,8 @@ PASS_ROWS = 256  # bounds scratch memory, and how long a prompt keeps others wai
 
 
 class Cancelled(Error):
-    def __init__(self) -> None:
-        super().__init__("Infer Request was canceled")
+    def __init__(self, message: str = "Infer Request was canceled") -> None:
+        super().__init__(message)
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class StepInputs:
 
 
 class Step:
-    """Holds its pages from creation until end(), which the scheduler calls exactly once."""
+    """Holds its pages from creation until end(), which is called once: by the scheduler if the step is queued."""
 
     def __init__(self, graph: Graph, plan: Plan, paged: PagedState, dense: DenseState, inputs: StepInputs) -> None:
         self._graph = graph
@@ -48,13 +48,8 @@ class Step:
         self.batch, self.tokens = evaluate(graph.batch, inputs.sizes), evaluate(graph.tokens, inputs.sizes)
         logit_tokens = 1 if self.last_logits_only else self.tokens
         self.sizes = inputs.sizes | {"selected": self.batch * logit_tokens}
-        self.feeds = plan.host.run(self.sizes, inputs.arrays)
-        shapes = [
-            (self.batch, logit_tokens, shape[2]) if SELECTED in port.node.shape else shape
-            for port in graph.outputs
-            for shape in [evaluate_shape(port.node.shape, self.sizes)]
-        ]
-        self.outputs = [np.empty(shape, port.node.dtype) for shape, port in zip(shapes, graph.outputs, strict=True)]
+        self.feeds: list[np.ndarray] = []
+        self.outputs: list[np.ndarray] = []
         self.dense_shapes = {
             variable.name: evaluate_shape(variable.assigned.shape, self.sizes)
             for variable in graph.variables
@@ -68,6 +63,7 @@ class Step:
         self.dense_written: dict[str, DenseValue] = {}
         self.passes: list[tuple[DeviceTables, slice]] = []
         self.profile: dict[Node, float] = {}
+        self.queued = False
         self.cancelled = False
         self.error: BaseException | None = None
         self.ended = threading.Event()
@@ -77,6 +73,17 @@ class Step:
             self.extension = Extension(
                 paged, self.tokens, inputs.beams, inputs.histories, inputs.token_ids, chunk_tokens
             )
+        try:  # only now, so that a step which cannot fit is refused before any work that grows with it
+            self.feeds = plan.host.run(self.sizes, inputs.arrays)
+            for port in graph.outputs:
+                shape = evaluate_shape(port.node.shape, self.sizes)
+                shape = (self.batch, logit_tokens, shape[2]) if SELECTED in port.node.shape else shape
+                self.outputs.append(np.empty(shape, port.node.dtype))
+        except BaseException as error:
+            self.end(error)
+            if isinstance(error, MemoryError):
+                raise InputError(f"The step's inputs and outputs do not fit in memory: {error}") from error
+            raise
 
     @property
     def remaining_tokens(self) -> int:
@@ -99,6 +106,10 @@ class Step:
         if on_end is not None:
             on_end()
         self.ended.set()
+
+    def forget(self) -> None:
+        """Lets go of all memory, once ended."""
+        self.outputs, self.passes, self.dense, self.dense_written = [], [], DenseState(), {}
 
     def _commit(self) -> None:
         self.extension.commit()

@@ -41,45 +41,34 @@ class Tables(NamedTuple):
 
 
 def build_tables(spans: Sequence[Span], coalescing_threshold: float = COALESCING_THRESHOLD) -> Tables:
-    block_counts = [len(span.pages) for span in spans]
-    blocks = np.full((sum(block_counts), 2), _ALL_SHOWN, np.int32)
-    blocks[:, 0] = np.concatenate([span.pages for span in spans])
-    records, first_row, first_block = [], 0, 0
+    # Plain lists: a pass has few rows, and after a pass has emptied the caches each numpy call is dear.
+    slots: list[int] = []
+    rows: list[int] = []
+    blocks: list[int] = []
     for index, span in enumerate(spans):
-        end, gap = span.start + span.tokens, span.gap
+        pages, gap, end = span.pages.tolist(), span.gap, span.start + span.tokens
         size, sinks = (span.window.size, span.window.sinks) if span.window else (_EVERY_KEY, 0)
-        position = span.start - first_row
-        records.append(
-            (
-                position,
-                end,
-                sinks,
-                position + 1 - size,
-                first_block,
-                gap.stop,
-                len(gap),
-                index * span.tokens - first_row,
-            )
-        )
+        for position in range(span.start, end):
+            block, offset = divmod(position, PAGE_TOKENS)
+            slots.append(pages[block - len(gap) * (block >= gap.stop)] * PAGE_TOKENS + offset)
+            first, bias_row = max(position + 1 - size, 0), index * span.tokens + position - span.start
+            rows += (position, end, sinks, first, len(blocks) // 2, gap.stop, len(gap), bias_row)
+        entries = [_ALL_SHOWN] * (2 * len(pages))
+        entries[::2] = pages
         if span.hidden:
-            _hide(blocks[first_block:, 1], span)
-        first_row += span.tokens
-        first_block += len(span.pages)
-    # A record holds each field for row 0 of the pass; three of them grow by one with every row.
-    rows = np.repeat(np.array(records, np.int32), [span.tokens for span in spans], 0)
-    rows += np.arange(len(rows), dtype=np.int32)[:, None] * np.array([1, 0, 0, 1, 0, 0, 0, 1], np.int32)
-    np.maximum(rows[:, 3], 0, out=rows[:, 3])
-    block, offset = np.divmod(rows[:, 0], PAGE_TOKENS)
-    slots = blocks[rows[:, 4] + block - (block >= rows[:, 5]) * rows[:, 6], 0] * PAGE_TOKENS + offset
-    return Tables(slots, rows, blocks, np.array(_tiles(spans, coalescing_threshold), np.int32))
+            entries[1::2] = _shown_bits(span).tolist()
+        blocks += entries
+    tiles = _tiles(spans, coalescing_threshold)
+    return Tables(*(np.array(table, np.int32) for table in (slots, rows, blocks, tiles)))
 
 
-def _hide(shown: np.ndarray, span: Span) -> None:
-    hidden = np.array(span.hidden)
+def _shown_bits(span: Span) -> np.ndarray:
+    shown, hidden = np.full(len(span.pages), _ALL_SHOWN, np.int32), np.array(span.hidden)
     block, offset = np.divmod(hidden[hidden < span.start + span.tokens], PAGE_TOKENS)
     kept = (block < span.gap.start) | (block >= span.gap.stop)
     entries = block - (block >= span.gap.stop) * len(span.gap)
     np.bitwise_and.at(shown, entries[kept], ~(1 << offset[kept]).astype(np.int32))
+    return shown
 
 
 def _tiles(spans: Sequence[Span], coalescing_threshold: float) -> list[tuple[int, int, int, int]]:
@@ -122,10 +111,10 @@ class DeviceTables:
     """One pass's tables, on their way up the copy queue. Every reader calls wait() first."""
 
     def __init__(self, device: Device, tables: Tables) -> None:
-        self.row_count, self.tile_count = len(tables.rows), len(tables.tiles)
-        self.longest = int(tables.rows[:, 1].max())
+        self.row_count, self.tile_count = len(tables.slots), len(tables.tiles)
+        self.longest = max(tables.rows[1 :: len(ROW_FIELDS)].tolist())
         self.slots, self.rows, self.blocks, self.tiles = buffers = [device.allocate(table.nbytes) for table in tables]
-        self.tallest_tile = int(tables.tiles[:, 1].max())
+        self.tallest_tile = max(tables.tiles[:, 1].tolist())
         self._device = device
         self._workspace: cl.Buffer | None = None
         # Each event keeps its host array alive until the copy is done.

@@ -47,6 +47,9 @@ class Extension:
             if old.length == 0:
                 self._look_up_prefix(token_ids)
         copying = self._rows_that_must_copy()
+        if copying and state.pool.available <= pages_for(self.end) - pages_for(self.length):
+            state.pool.disown_cached(int(self.pages[0, -1]))  # the cache is never the reason that a step fails
+            copying = self._rows_that_must_copy()
         try:
             self._take_pages(len(copying), may_shorten_chunks=chunk_tokens is not None)
         except CacheFullError:

@@ -96,6 +96,16 @@ class PagePool:
     def is_writable(self, page: int) -> bool:
         return self._counts[page] == 1 and page not in self.prefixes
 
+    def held_only_by(self, pages: np.ndarray) -> int:
+        """How many pages giving up these references would free."""
+        distinct, references = np.unique(pages, return_counts=True)
+        return int(np.count_nonzero(self._counts[distinct] == references))
+
+    def disown_cached(self, page: int) -> None:
+        """Makes a page writable if only the prefix cache shares it."""
+        if self._counts[page] == 1 and page in self.prefixes:
+            self._uncache(self.prefixes.forget(page))
+
     def assign(self, lease: Lease, pages: np.ndarray) -> None:
         """The lease now refers to `pages`; those that lose their last holder are free."""
         old, lease.pages = lease.pages, pages

@@ -73,14 +73,16 @@ class PrefixCache:
                 break
             if is_idle(page):
                 oldest.append(page)
-        forgotten = []
-        for page in oldest:
-            branch = [self._by_age[page]]
-            del branch[0].siblings[branch[0].key]
-            while branch:
-                block = branch.pop()
-                forgotten.append(self._by_age.pop(block.page).page)
-                branch.extend(block.children.values())
+        return [forgotten for page in oldest for forgotten in self.forget(page)]
+
+    def forget(self, page: int) -> list[int]:
+        """Forgets a page and all that it leads to, and returns them."""
+        forgotten, branch = [], [self._by_age[page]]
+        del branch[0].siblings[branch[0].key]
+        while branch:
+            block = branch.pop()
+            forgotten.append(self._by_age.pop(block.page).page)
+            branch.extend(block.children.values())
         return forgotten
 
     def clear(self) -> list[int]:
