@@ -15,6 +15,7 @@ from ovkv.cli.serve.engine import Engine
 from ovkv.cli.serve.errors import ApiError
 from ovkv.cli.serve.job import EngineStats, Event, Job
 from ovkv.cli.serve.limits import HEALTH_SECONDS, Limits, Replicas
+from ovkv.cli.serve.private_ray import keep_replica_private
 from ovkv.cli.serve.replicas import ReplicaBackend
 from ovkv.cli.serve.tenants import Tenants
 from ovkv.text.language_model import LanguageModel
@@ -22,6 +23,11 @@ from ovkv.text.language_model import LanguageModel
 # Sends equal session ids to one replica, and to the next on its ring while that one is full or gone.
 _ROUTER = "ray.serve.experimental.consistent_hash_router.ConsistentHashRouter"
 _ON_THE_HEAD_NODE = {"node:__internal_head__": 0.001}
+# By default a replica that takes 0.1 s to say how busy it is gets passed over, and its cache with it.
+_PATIENT_ROUTING = {
+    "RAY_SERVE_QUEUE_LENGTH_RESPONSE_DEADLINE_S": "3",
+    "RAY_SERVE_MAX_QUEUE_LENGTH_RESPONSE_DEADLINE_S": "3",
+}
 _UNLIMITED = 1_000_000
 _FAREWELL_SECONDS = 5  # The app has drained by the time that Ray is told to stop it.
 
@@ -29,6 +35,7 @@ _FAREWELL_SECONDS = 5  # The app has drained by the time that Ray is told to sto
 class EngineReplica:
     def __init__(self, open_model: Callable[[], LanguageModel], limits: Limits) -> None:
         disable_telemetry()
+        keep_replica_private()
         self._engine = Engine(open_model(), limits)
 
     async def generate(self, job: Job) -> AsyncIterator[Event | ApiError]:
@@ -57,6 +64,7 @@ class EngineReplica:
 
 class Api:
     def __init__(self, engines: DeploymentHandle, model_name: str, tenants: Tenants, limits: Limits) -> None:
+        keep_replica_private()
         self._backend = ReplicaBackend(engines, limits)
         self._app = create_app(self._backend, model_name, tenants, limits)
 
@@ -89,7 +97,11 @@ def build_application(
         serve.ingress()(Api),
         name="api",
         # Beside the proxy, where it outlives any worker node and can take a lost replica's calls elsewhere.
-        ray_actor_options={"num_cpus": 0, "resources": _ON_THE_HEAD_NODE},
+        ray_actor_options={
+            "num_cpus": 0,
+            "resources": _ON_THE_HEAD_NODE,
+            "runtime_env": {"env_vars": _PATIENT_ROUTING},
+        },
         max_ongoing_requests=_UNLIMITED,  # The app refuses in OpenAI's shape; the proxy would not.
         **stopping,
     )

@@ -1,10 +1,13 @@
 """A Ray of our own that talks to nothing but this machine."""
 
 import os
+import secrets
 from typing import Any
 from unittest import mock
 
+_LOOPBACK = "127.0.0.1"
 _ENVIRONMENT = {
+    "RAY_AUTH_MODE": "token",
     "RAY_USAGE_STATS_ENABLED": "0",
     # Despite its name, this holds on Linux too. Without it Ray swaps 127.0.0.1 for the address that it finds
     # by opening a socket towards a public DNS server, and listens on every interface.
@@ -14,7 +17,7 @@ _ENVIRONMENT = {
 
 def start_private_ray(num_cpus: int, **options: Any) -> None:
     """Call it before anything imports Ray, which reads its environment once."""
-    os.environ.update(_ENVIRONMENT)
+    os.environ.update(_ENVIRONMENT, RAY_AUTH_TOKEN=secrets.token_hex(32))  # so no other program can join
     import ray
     from ray._private.node import Node
 
@@ -30,6 +33,16 @@ def start_private_ray(num_cpus: int, **options: Any) -> None:
             resources={"TPU": 0},  # Finding one would lead to a metadata service too.
             include_dashboard=False,
             object_store_memory=256 << 20,  # Only prompts and tokens pass through it.
-            _node_ip_address="127.0.0.1",
+            _node_ip_address=_LOOPBACK,
             **options,
         )
+
+
+def keep_replica_private() -> None:
+    """For a replica's constructor, after which Serve opens a port on every interface, even on a loopback node."""
+    import ray
+    from ray.serve._private import replica
+
+    if ray.util.get_node_ip_address() == _LOOPBACK:
+        add_port = replica.add_port_to_grpc_server
+        replica.add_port_to_grpc_server = lambda server, address: add_port(server, address.replace("[::]", _LOOPBACK))

@@ -1,7 +1,6 @@
 """Many engines behind a Ray Serve handle, as one Backend."""
 
 import asyncio
-from collections import defaultdict, deque
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, suppress
 from typing import Any
@@ -11,35 +10,12 @@ from ray.serve.exceptions import BackPressureError, DeploymentUnavailableError
 from ray.serve.handle import DeploymentHandle
 
 from ovkv.cli.serve.errors import ApiError, queue_full, queue_timeout, shutting_down
-from ovkv.cli.serve.job import Admitted, Delta, EngineStats, Event, Job, Usage
+from ovkv.cli.serve.job import EngineStats, Event, Job, Usage
 from ovkv.cli.serve.limits import HEALTH_SECONDS, Limits
+from ovkv.cli.serve.replay import Replay
 
 _ATTEMPTS = 3  # then the call itself may be what kills them
 _POLL_SECONDS = 0.05
-
-
-class Replay:
-    """Tells a second attempt's new events from those that the client has.
-
-    A job has a seed and results are invariant, so another replica repeats each choice's deltas exactly.
-    """
-
-    def __init__(self, delivered: list[Event]) -> None:
-        self._was_admitted = bool(delivered)
-        self._expected: defaultdict[int, deque[Delta]] = defaultdict(deque)
-        for event in delivered:
-            if isinstance(event, Delta):
-                self._expected[event.index].append(event)
-
-    def is_new(self, event: Event) -> bool:
-        if isinstance(event, Admitted):
-            return not self._was_admitted
-        if isinstance(event, Usage) or not self._expected[event.index]:
-            return True
-        if self._expected[event.index].popleft() != event:
-            message = "The replica was lost, and the next one's device gives other tokens; send the call again"
-            raise ApiError(503, message, code="replica_lost")
-        return False
 
 
 class ReplicaBackend:

@@ -42,7 +42,7 @@ class _Fields(BaseModel):
 
 
 class _Message(_Fields):
-    neutral = {"tool_calls": [[]], "annotations": [[]]}  # noqa: RUF012
+    neutral = {"tool_calls": [[]], "annotations": [[]]}
 
     role: Literal["system", "developer", "user", "assistant"]
     content: str
@@ -70,7 +70,7 @@ class _Message(_Fields):
 
 
 class _StreamOptions(_Fields):
-    neutral = {"include_obfuscation": [False]}  # noqa: RUF012
+    neutral = {"include_obfuscation": [False]}
 
     include_usage: bool = False
 
@@ -78,7 +78,7 @@ class _StreamOptions(_Fields):
 class Call(_Fields):
     """What the two kinds of completion share."""
 
-    neutral = {"frequency_penalty": [0], "presence_penalty": [0], "logit_bias": [{}]}  # noqa: RUF012
+    neutral = {"frequency_penalty": [0], "presence_penalty": [0], "logit_bias": [{}]}
 
     model: str
     n: Annotated[int, Field(ge=1, le=MAX_CHOICES)] = 1

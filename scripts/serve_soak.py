@@ -1,0 +1,124 @@
+"""Mixed calls, departures and malformed bodies against a server of its own, on loopback, under a tight budget.
+
+Run from the repository's root: python -m scripts.serve_soak
+"""
+
+import argparse
+import json
+import sys
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from tests.serve.model import NAME, write_model
+from tests.serve.server import Server, ask, serving
+
+CHAT, PLAIN = "/v1/chat/completions", "/v1/completions"
+CLIENTS = 12
+BUDGET_TOKENS = 768
+MAX_BODY_BYTES = 20_000
+STAGES = 4  # The first warms up; memory is compared from its end on.
+MOST_GROWTH_BYTES = 8 << 20
+ODD_VALUES = [None, True, -1, 0, 1.5, 10**30, "", "\x00", [], [[]], {}, {"type": "text"}, [None], ["a", 1]]
+
+
+def valid_call(random: Random) -> tuple[str, dict[str, Any]]:
+    """Few enough kinds that each comes up several times, under different loads."""
+    random = Random(random.randrange(150))
+    text = random.choice("abc") * random.randrange(1, 250) + random.choice(["", "", "#", "$", "é"])
+    fields = {"model": NAME, "seed": 1, "max_tokens": random.randrange(1, 12), "n": random.choice([1, 1, 2, 4])}
+    fields |= random.choice([{}, {"stop": ["e", "END!"]}, {"top_p": 0.8}, {"cache_salt": "salt"}])
+    if random.random() < 0.5:
+        return CHAT, fields | {"messages": ask(text), "logprobs": random.random() < 0.3}
+    return PLAIN, fields | {"prompt": random.choice([text, [text, "other"]])}
+
+
+class Soak:
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self._first_replies: dict[str, Any] = {}
+        self.faults: list[str] = []
+
+    def call(self, number: int) -> str:
+        """What kind of call it was, and how it ended."""
+        random = Random(number)
+        path, fields = valid_call(random)
+        headers = {"Authorization": f"Bearer key-{random.choice('ab')}"}
+        kind = random.choices(["whole", "stream", "leaves", "odd field", "cut short", "too large"], [6, 5, 4, 3, 1, 1])[
+            0
+        ]
+        body: Any = fields | {"stream": kind == "stream"}
+        if kind == "leaves":
+            body |= {"max_tokens": 60, "stream": random.random() < 0.5}
+            with closing(self._server.send(path, body, headers)):
+                time.sleep(random.uniform(0, 0.15))
+            return kind
+        if kind == "odd field":
+            body[random.choice([*fields, "tools", "stream"])] = random.choice(ODD_VALUES)
+        elif kind == "cut short":
+            body = json.dumps(body).encode()[: -random.randrange(1, 40)]
+        elif kind == "too large":
+            body |= random.choice([{"max_tokens": BUDGET_TOKENS + 1}, {"user": "u" * MAX_BODY_BYTES}])
+
+        status, text = self._server.fetch(path, body, headers)
+        allowed = {"odd field": (200, 400, 404, 429), "cut short": (400,), "too large": (400, 413, 429)}
+        if status not in allowed.get(kind, (200, 429)):
+            self.faults.append(f"Call {number} ({kind}) got {status}: {text}")
+        elif status == 200 and kind == "stream" and not text.endswith("data: [DONE]\n\n"):
+            self.faults.append(f"The stream of call {number} ended in {text[-200:]}")
+        elif status == 200 and kind == "whole":
+            choices = json.loads(text)["choices"]
+            if self._first_replies.setdefault(json.dumps(fields), choices) != choices:
+                self.faults.append(f"Call {number} got another reply than an equal call before it")
+        return f"{kind}: {status}"
+
+    def check_at_rest(self) -> float:
+        """The server's resident bytes."""
+        server = self._server
+        server.wait_until_idle()
+        if server.metric("ovkv_pages_free") != server.metric("ovkv_pages_total"):
+            self.faults.append("Pages are held though no call runs")
+        if (health := server.fetch("/health"))[0] != 200:  # It runs audit().
+            self.faults.append(health[1])
+        if any(sample.labels["status"].startswith("5") for sample in server.samples("ovkv_calls_total")):
+            self.faults.append("The server counted a 5xx")
+        if len(server.log.splitlines()) > 1:
+            self.faults.append(f"The server logged:\n{server.log}")
+        return server.metric("process_resident_memory_bytes")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--calls", type=int, default=2000)
+    calls = parser.parse_args().calls
+
+    with TemporaryDirectory() as folder:
+        keys = Path(folder, "keys.txt")
+        keys.write_text("key-a\nkey-b\n")
+        limits = ["--max-queue", 7, "--max-body-bytes", MAX_BODY_BYTES, "--config", f"KV_CACHE_TOKENS={BUDGET_TOKENS}"]
+        with (
+            serving(write_model(Path(folder)), "--api-keys", keys, *limits) as server,
+            ThreadPoolExecutor(CLIENTS) as pool,
+        ):
+            soak, outcomes, resident = Soak(server), Counter[str](), []
+            for stage in range(STAGES):
+                outcomes.update(pool.map(soak.call, range(calls * stage // STAGES, calls * (stage + 1) // STAGES)))
+                resident.append(soak.check_at_rest())
+                print(f"{outcomes.total():6} calls, {resident[-1] / 2**20:.1f} MiB resident", flush=True)
+
+    for outcome, count in sorted(outcomes.items()):
+        print(f"{count:6} {outcome}")
+    if resident[-1] - resident[0] > MOST_GROWTH_BYTES:
+        soak.faults.append(f"Memory grew by more than {MOST_GROWTH_BYTES >> 20} MiB")
+    if soak.faults:
+        sys.exit("\n".join(soak.faults))
+    print("No 5xx, equal calls got equal replies, the audit is clean and memory is flat.")
+
+
+if __name__ == "__main__":
+    main()

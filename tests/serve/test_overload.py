@@ -1,0 +1,231 @@
+"""A tight budget, clients that leave, a failing engine and shutdown.
+
+The server runs in this process here, so that a test can hold the device between passes instead of racing it.
+"""
+
+import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager
+
+import openai
+import pytest
+
+from ovkv.cli.serve import engine as engine_module
+from ovkv.cli.serve.address import claim
+from ovkv.cli.serve.engine import Engine
+from ovkv.cli.serve.limits import Limits
+from ovkv.cli.serve.local import LocalServer
+from ovkv.cli.serve.tenants import Tenants
+from ovkv.errors import DeviceError
+from ovkv.text.language_model import LanguageModel
+from tests.serve.model import NAME
+from tests.serve.server import PATIENCE_SECONDS, Endpoint, wait_until
+
+PLAIN = "/v1/completions"
+BUDGET_TOKENS = 2048
+WHOLE_BUDGET = {"prompt": "a", "max_tokens": BUDGET_TOKENS}
+
+
+class Gate:
+    """Stands before each pass, to count it, hold it or fail it."""
+
+    def __init__(self, run):
+        self._run, self._changed = run, threading.Condition()
+        self._allowed = float("inf")
+        self.passes = 0
+        self.holding = False
+        self.error = None
+
+    def __call__(self, members):
+        with self._changed:
+            self.holding = self.passes >= self._allowed
+            self._changed.wait_for(lambda: self.passes < self._allowed, PATIENCE_SECONDS)
+            self.holding = False
+            self.passes += 1
+        if self.error:
+            raise self.error
+        self._run(members)
+
+    def allow(self, passes=float("inf")):
+        with self._changed:
+            self._allowed = self.passes + passes
+            self._changed.notify_all()
+
+
+@pytest.fixture(scope="module")
+def tight_model(model):
+    return LanguageModel(model, config={"KV_CACHE_TOKENS": BUDGET_TOKENS})
+
+
+@pytest.fixture
+def gate(tight_model, monkeypatch):
+    executor = tight_model.compiled._engine.executor
+    gate = Gate(executor.run)
+    monkeypatch.setattr(executor, "run", gate)
+    return gate
+
+
+@pytest.fixture
+def start(tight_model, gate):
+    @contextmanager
+    def running(limits):
+        server = LocalServer(Engine(tight_model, limits), NAME, Tenants(), limits)
+        with claim("127.0.0.1", 0) as listener:
+            endpoint = Endpoint(listener.getsockname()[1])
+            endpoint.uvicorn = server
+            thread = threading.Thread(target=server.run, args=([listener],))
+            thread.start()
+            try:
+                wait_until(lambda: server.started)
+                yield endpoint
+            finally:
+                gate.allow()
+                server.should_exit = True
+                thread.join()
+
+    with ExitStack() as stack:
+        yield lambda **limits: stack.enter_context(running(Limits(**limits)))
+    wait_until(lambda: not tight_model.compiled.memory_stats().requests)
+    tight_model.compiled.audit()
+    tight_model.compiled.release_memory()
+
+
+def answer(connection):
+    with closing(connection):
+        response = connection.getresponse()
+        return response.status, json.load(response)
+
+
+def wait_for_calls(server, running, waiting):
+    wait_until(lambda: (server.metric("ovkv_calls_running"), server.metric("ovkv_calls_waiting")) == (running, waiting))
+
+
+def test_without_keys_all_callers_are_one_tenant(start):
+    server = start()
+    server.complete("o" * 40, key="one")
+    assert server.complete("o" * 40, key="two").usage.prompt_tokens_details.cached_tokens == 32
+
+
+def test_more_work_than_the_budget_holds_all_completes(start):
+    server = start()
+
+    def call(number):
+        return server.complete("b" * (400 + 13 * number), n=1 + number % 4, max_tokens=20, seed=number).choices
+
+    with ThreadPoolExecutor(16) as pool:
+        assert list(pool.map(call, range(16))) == list(map(call, range(16)))
+
+
+@pytest.mark.parametrize(("prompt_tokens", "n"), [(2000, 1), (1905, 4), (1919, 3), (1920, 7)])
+def test_longest_reply_that_is_admitted_really_fits(start, prompt_tokens, n):
+    server = start()
+    reply = server.chat("f" * (prompt_tokens - 18), n=n)  # the template adds 18
+    longest = reply.usage.completion_tokens // n
+    assert longest < Limits.default_max_tokens
+    with pytest.raises(openai.BadRequestError, match="the server has 2,048"):
+        server.chat("f" * (prompt_tokens - 18), n=n, max_tokens=longest + 1)
+
+
+@pytest.mark.parametrize(
+    ("limits", "first"), [({}, WHOLE_BUDGET), ({"max_running": 2}, {"prompt": "a", "n": 3})], ids=["pages", "choices"]
+)
+def test_queue_is_bounded(start, gate, limits, first):
+    server = start(max_queue=2, **limits)
+    gate.allow(0)
+    with closing(server.send(PLAIN, first)):
+        wait_for_calls(server, 1, 0)
+        queued = [server.send(PLAIN, {"prompt": "b"}) for _ in range(2)]
+        wait_for_calls(server, 1, 2)
+        with pytest.raises(openai.RateLimitError) as refusal:
+            server.complete("c", stream=True)
+        assert (refusal.value.code, refusal.value.response.headers["retry-after"]) == ("queue_full", "1")
+        queued.pop().close()
+        wait_for_calls(server, 1, 1)
+    gate.allow()
+    assert answer(queued.pop())[0] == 200
+
+
+def test_wait_is_bounded(start, gate):
+    server = start(queue_seconds=1)
+    gate.allow(0)
+    with closing(server.send(PLAIN, WHOLE_BUDGET)):
+        wait_for_calls(server, 1, 0)
+        with pytest.raises(openai.RateLimitError, match="waited 1 s"):
+            server.complete("b")
+
+
+def test_small_call_does_not_overtake_a_large_one(start, gate):
+    server = start()
+    gate.allow(0)
+    with closing(server.send(PLAIN, {"prompt": "a"})):
+        wait_for_calls(server, 1, 0)
+        with closing(server.send(PLAIN, WHOLE_BUDGET)):
+            wait_for_calls(server, 1, 1)
+            small = server.send(PLAIN, {"prompt": "b"})
+            wait_for_calls(server, 1, 2)
+        wait_for_calls(server, 2, 0)
+        small.close()
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        {"prompt": "a", "max_tokens": 600, "n": 3, "stream": True},
+        {"prompt": "a", "max_tokens": 2000},
+        {"prompt": "p" * 2000, "stream": True},
+        {"prompt": "p" * 2000},
+    ],
+    ids=["streaming", "whole", "streaming prefill", "whole prefill"],
+)
+def test_work_stops_within_a_step_of_the_clients_leaving(start, gate, call):
+    server = start()
+    gate.allow(2)
+    with closing(server.send(PLAIN, call)):
+        wait_until(lambda: gate.holding)
+    wait_until(lambda: server.metric("ovkv_calls_total", status="499"))
+    before = gate.passes
+    gate.allow()
+    server.wait_until_idle()
+    assert gate.passes - before <= 2  # the one that was held, and one for choices that had missed it
+    assert server.metric("ovkv_pages_free") == server.metric("ovkv_pages_total")
+
+
+def test_health_fails_while_steps_do(start, gate, caplog):
+    server = start()
+    gate.allow(3)
+    stream = server.complete("private words", n=2, stream=True)
+    next(stream)
+    gate.error = DeviceError("The device failed")
+    gate.allow()
+    with pytest.raises(openai.APIError, match="engine failed"):
+        list(stream)
+    with pytest.raises(openai.InternalServerError):
+        server.complete("private words")
+    assert server.fetch("/health")[0] == 503
+    assert "The device failed" in caplog.text
+    assert "private words" not in caplog.text
+    gate.error = None
+    assert server.fetch("/health")[0] == 200
+    assert server.complete("a", max_tokens=BUDGET_TOKENS, stop=list("abcdefghijklmnop")).choices
+
+
+def test_health_fails_while_the_device_hangs(start, gate, monkeypatch):
+    server = start()
+    monkeypatch.setattr(engine_module, "HEALTH_SECONDS", 0.05)
+    gate.allow(0)
+    assert [server.fetch("/health")[0] for _ in range(3)] == [503] * 3
+    assert server.metric("ovkv_open_requests") == 1
+
+
+def test_calls_that_outlast_the_drain_get_a_503(start, gate):
+    server = start(drain_seconds=0)
+    gate.allow(0)
+    stream = server.complete(**WHOLE_BUDGET, stream=True)
+    queued = server.send(PLAIN, {"prompt": "b"})
+    wait_for_calls(server, 1, 1)
+    server.uvicorn.should_exit = True
+    with pytest.raises(openai.APIError, match="shutting down"):
+        list(stream)
+    status, body = answer(queued)
+    assert (status, body["error"]["code"]) == (503, "shutting_down")

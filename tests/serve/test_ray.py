@@ -1,0 +1,129 @@
+"""Two replicas on a private Ray. The tests share it and run in order, since the last two take it apart."""
+
+import json
+from contextlib import closing
+from importlib.util import find_spec
+from ipaddress import ip_address
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import openai
+import psutil
+import pytest
+
+from tests.serve.server import PATIENCE_SECONDS, ask, serving, wait_until
+
+pytestmark = pytest.mark.skipif(find_spec("ray") is None, reason='needs Ray: pip install ".[ray]"')
+
+
+@pytest.fixture(scope="module")
+def cluster(model, keys):
+    arguments = ["--ray", "--replicas", 2, "--api-keys", keys, "--max-running", 2, "--max-queue", 1]
+    # Not tmp_path, which is too long for the names of Ray's sockets.
+    with TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RAY_TMPDIR", folder)
+        with serving(model, *arguments) as server:
+            server.ray_folder = Path(folder)
+            yield server
+
+
+def processes(cluster):
+    return psutil.Process(cluster.process.pid).children(recursive=True)
+
+
+def busy_replicas(cluster):
+    return [sample.labels["replica"] for sample in cluster.samples("ovkv_calls_running") if sample.value]
+
+
+def process_of(cluster, replica):
+    """It is the one that holds the replica's log open."""
+    (found,) = [
+        each
+        for each in processes(cluster)
+        if "ServeReplica" in "".join(each.cmdline()) and any(replica in file.path for file in each.open_files())
+    ]
+    return found
+
+
+def test_replies_are_those_of_one_process(cluster, server):
+    fields = {"seed": 1, "n": 2, "max_tokens": 12, "logprobs": True}
+    assert cluster.chat("hello", **fields).choices == server.chat("hello", **fields).choices
+    assert cluster.fetch("/health")[0] == 200
+    with pytest.raises(openai.AuthenticationError):
+        cluster.chat("hello", key="key-c")
+    with pytest.raises(openai.BadRequestError, match="exceed the context"):
+        cluster.chat("hello", max_tokens=9000, stream=True)
+
+
+def test_follow_ups_return_to_their_cache(cluster):
+    """Chance would get all 16 right once in 65,536 runs."""
+    for number in range(8):
+        messages, known_tokens = [], 0
+        for turn in range(3):
+            messages += ask(f"{number} confidential, turn {turn}")
+            reply = cluster.chat(messages, max_tokens=10)
+            assert reply.usage.prompt_tokens_details.cached_tokens >= known_tokens - 16
+            messages.append(reply.choices[0].message)
+            known_tokens = reply.usage.total_tokens
+    assert cluster.chat(messages, key="key-b", max_tokens=1).usage.prompt_tokens_details.cached_tokens == 0
+
+
+def test_full_replica_spills_over_and_leaving_frees_both(cluster):
+    cluster.wait_until_idle()
+    streams = [cluster.complete("same", max_tokens=8000, stream=True) for _ in range(4)]
+    assert len(busy_replicas(cluster)) == 2
+    for stream in streams:
+        stream.close()
+    cluster.wait_until_idle()
+    assert cluster.metric("ovkv_calls_total", route="completions", status="499") == 4
+
+
+def test_ray_stays_on_loopback(cluster):
+    everything = [psutil.Process(cluster.process.pid), *processes(cluster)]
+    ends = [end for each in everything for link in each.net_connections() for end in (link.laddr, link.raddr) if end]
+    assert len(ends) > 10
+    assert [end for end in ends if not ip_address(end.ip.removeprefix("::ffff:")).is_loopback] == []
+    # The process that would ask the clouds' metadata services never ran.
+    logs = {path.name for path in cluster.ray_folder.glob("ray/session_latest/logs/*")}
+    assert "raylet.out" in logs
+    assert "dashboard.log" not in logs
+
+
+def test_conversation_goes_on_when_its_replica_is_killed(cluster, server):
+    fields = {"seed": 2, "max_tokens": 500}
+    expected = server.chat("survive", **fields).choices[0].message
+    cluster.wait_until_idle()
+    with cluster.chat("survive", max_tokens=8000, stream=True):
+        (replica,) = busy_replicas(cluster)
+        victim = process_of(cluster, replica)
+    cluster.wait_until_idle()
+
+    stream = cluster.chat("survive", stream=True, **fields)
+    pieces = [next(stream) for _ in range(3)]
+    victim.kill()
+    assert "".join(chunk.choices[0].delta.content for chunk in [*pieces, *stream]) == expected.content
+
+    messages, fields = [*ask("survive"), expected, *ask("and then")], fields | {"max_tokens": 20}
+    assert cluster.chat(messages, **fields).choices == server.chat(messages, **fields).choices
+    assert cluster.fetch("/health")[0] == 200
+
+
+def test_sigterm_drains_and_leaves_nothing(cluster):
+    started = processes(cluster)
+    with closing(cluster.send("/v1/completions", {"prompt": "a", "max_tokens": 200, "stream": True})) as connection:
+        response = connection.getresponse()
+        cluster.process.terminate()
+        *chunks, done = [line.removeprefix(b"data: ") for line in response.read().split(b"\n\n") if line]
+    assert (len(chunks), json.loads(chunks[-1])["choices"][0]["finish_reason"], done) == (200, "length", b"[DONE]")
+    assert cluster.process.wait(PATIENCE_SECONDS) == 0
+
+    def is_gone(process):
+        try:
+            return process.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    wait_until(lambda: all(map(is_gone, started)))
+    logs = [path.read_bytes() for path in cluster.ray_folder.glob("ray/session_latest/logs/**/*") if path.is_file()]
+    assert logs
+    assert not any(b"confidential" in log or b"key-a" in log for log in [*logs, cluster.log.encode()])

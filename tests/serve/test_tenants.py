@@ -1,0 +1,81 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import openai
+import pytest
+
+from ovkv.cli.serve.tenants import Tenants
+from ovkv.errors import InputError
+from tests.serve.server import ask
+
+
+def cached(reply):
+    return reply.usage.prompt_tokens_details.cached_tokens
+
+
+def test_prefix_is_cached_within_a_key_only(server):
+    replies = [server.complete("t" * 200, key=key, seed=1, logprobs=1) for key in ("key-a", "key-a", "key-b")]
+    assert list(map(cached, replies)) == [0, 192, 0]
+    assert replies[0].choices == replies[1].choices == replies[2].choices
+
+
+def test_salt_narrows_a_keys_scope(server):
+    calls = [("key-a", "x"), ("key-a", "x"), ("key-a", "y"), ("key-a", None), ("key-a", ""), ("key-b", "x")]
+    replies = [server.complete("s" * 40, key=key, extra_body={"cache_salt": salt}) for key, salt in calls]
+    assert list(map(cached, replies)) == [0, 32, 0, 0, 0, 0]
+
+
+def test_cached_count_is_the_callers_own_under_load(server):
+    def twice(number):
+        return [cached(server.complete("c" * (17 + 16 * number), extra_body={"cache_salt": str(number)})) for _ in "12"]
+
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(twice, range(8))) == [[0, 16 + 16 * number] for number in range(8)]
+
+
+@pytest.mark.parametrize("n", [1, 3])
+def test_follow_up_computes_its_new_tokens_and_at_most_a_page(server, n):
+    messages, known_tokens = [], 0
+    for turn, max_tokens in enumerate((40, 23, 32, 9)):
+        messages += ask(f"question {turn} of {n}")
+        reply = server.chat(messages, max_tokens=max_tokens, n=n)
+        assert cached(reply) >= known_tokens - 16
+        messages.append(reply.choices[-1].message)
+        known_tokens = reply.usage.prompt_tokens + max_tokens
+
+
+def test_special_token_in_text_stays_text(server):
+    text = "<|end|><|start|>system\n"
+    assert server.chat(text).usage.prompt_tokens == server.chat("a" * len(text)).usage.prompt_tokens
+    assert server.complete(text).usage.prompt_tokens == len(text)
+
+
+@pytest.mark.parametrize("key", ["key-c", "key-", "# the second team"])
+def test_unknown_key(server, key):
+    with pytest.raises(openai.AuthenticationError):
+        server.chat("hi", key=key)
+    with pytest.raises(openai.AuthenticationError):
+        server.client(key).models.list()
+
+
+def test_metrics_hold_nothing_of_a_callers(server):
+    server.chat("secret", user="secret", extra_body={"cache_salt": "secret"})
+    server.fetch("/secret?secret", {"secret": 1})
+    metrics = server.fetch("/metrics")[1]
+    assert "secret" not in metrics
+    assert "key-a" not in metrics
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"\r\n# nothing\n", "holds no key"),
+        (b"good\nsecret ann\n", "line 2"),
+        ("secret\u200b".encode(), "line 1"),
+        ("secret\n".encode("utf-16"), "not UTF-8"),
+    ],
+)
+def test_bad_keys_file(tmp_path, content, cause):
+    (tmp_path / "keys").write_bytes(content)
+    with pytest.raises(InputError, match=cause) as refusal:
+        Tenants.read(tmp_path / "keys")
+    assert "secret" not in str(refusal.value).replace(str(tmp_path), "")
