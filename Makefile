@@ -5,13 +5,25 @@ BIN := $(VENV)/bin
 # OpenVINO sends no usage telemetry when CI is true.
 RUN := CI=true HF_HUB_DISABLE_TELEMETRY=1
 
-.PHONY: demo test soak lint format install clean
+.PHONY: demo test test-optimum soak lint format install clean
 
 demo: install
 	$(RUN) $(BIN)/python samples/isolation_demo.py
 
 test: install
 	$(RUN) $(BIN)/python -m pytest $(PYTEST_ARGS)
+
+# In an environment of its own, because transformers pins tokenizers.
+test-optimum: install .venv-optimum/installed
+	$(RUN) .venv-optimum/bin/python -m pytest tests/optimum $(PYTEST_ARGS)
+
+# torchvision comes with optimum-intel, and breaks importing transformers unless it was built for this torch.
+.venv-optimum/installed: pyproject.toml
+	$(PYTHON) -m venv .venv-optimum
+	.venv-optimum/bin/python -m pip install --quiet --no-compile torch==2.13.0
+	.venv-optimum/bin/python -m pip install --quiet --no-compile --editable ".[export]" pytest torch==2.13.0
+	.venv-optimum/bin/python -m pip uninstall --quiet --yes torchvision
+	touch $@
 
 # The random tests, run long.
 soak: install

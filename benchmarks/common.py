@@ -20,13 +20,19 @@ _EXPORTS = {
     "135m-int4": ("HuggingFaceTB/SmolLM2-135M-Instruct", "--weight-format", "int4", "--group-size", "64"),
     "135m-f16": ("HuggingFaceTB/SmolLM2-135M-Instruct", "--weight-format", "fp16"),
     "360m-int8": ("HuggingFaceTB/SmolLM2-360M-Instruct", "--weight-format", "int8"),
+    "gpt2": ("openai-community/gpt2", "--weight-format", "fp32"),
+    "gpt2-int8": ("openai-community/gpt2", "--weight-format", "int8"),
+    "flan-t5-small": ("google/flan-t5-small", "--weight-format", "fp32"),
+    "flan-t5-small-int8": ("google/flan-t5-small", "--weight-format", "int8"),
+    "whisper-tiny": ("openai/whisper-tiny", "--weight-format", "fp32"),
+    "whisper-tiny-int8": ("openai/whisper-tiny", "--weight-format", "int8"),
 }
 
 
 def model_folder(name: str) -> Path:
     """optimum-intel's export, made on first use in $OVKV_BENCHMARK_MODELS or build/models."""
     folder = Path(os.environ.get("OVKV_BENCHMARK_MODELS", Path(__file__).parent.parent / "build" / "models")) / name
-    if not (folder / "openvino_model.xml").is_file():
+    if not any(folder.glob("openvino_*model.xml")):
         exporter = Path(sys.executable).with_name("optimum-cli")
         if not exporter.exists():
             sys.exit(f'{folder} holds no model. To export it: pip install ".[export]"')

@@ -18,6 +18,7 @@ if _TYPE_CHECKING:
     from ovkv.api.core import Core, compile_model
     from ovkv.api.infer_queue import AsyncInferQueue
     from ovkv.api.infer_request import InferRequest
+    from ovkv.api.optimum.attach import attach
     from ovkv.api.variable_state import VariableState
 
 __all__ = [
@@ -37,6 +38,7 @@ __all__ = [
     "Type",
     "UnsupportedModelError",
     "VariableState",
+    "attach",
     "compile_model",
 ]
 
@@ -46,9 +48,10 @@ _MODULES = {
     "Core": "core",
     "InferRequest": "infer_request",
     "VariableState": "variable_state",
+    "attach": "optimum.attach",
     "compile_model": "core",
 }
-_SUBPACKAGES = ("api", "cli", "config", "device", "graph", "runtime", "state", "text")
+_SUBPACKAGES = ("api", "check", "cli", "config", "device", "graph", "runtime", "state", "text")
 
 
 def __getattr__(name: str) -> "Any":

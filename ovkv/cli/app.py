@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from ovkv.cli.chat import chat
+from ovkv.cli.check import check
 from ovkv.cli.convert import convert
 from ovkv.cli.devices import devices
 from ovkv.cli.diff import diff
@@ -21,7 +22,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (generate, chat, serve, inspect, diff, convert, explain, tune, devices):
+for command in (generate, chat, serve, inspect, diff, convert, check, explain, tune, devices):
     app.command()(command)
 
 

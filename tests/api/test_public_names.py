@@ -58,3 +58,8 @@ def test_profiling_gives_times_by_primitive():
     entries = request.get_profiling_info()
     assert any("attention" in f"{entry.node_name} {entry.node_type}".lower() for entry in entries)
     assert sum(entry.real_time.total_seconds() for entry in entries) > 0
+
+
+def test_attach_refuses_what_is_not_optimum_intels():
+    with pytest.raises(ovkv.InputError, match="OVModelForCausalLM"):
+        ovkv.attach(compile_shared())

@@ -1,0 +1,86 @@
+"""Compares a model's outputs with those of OpenVINO CPU at f32."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+import openvino as ov
+
+from ovkv.api.compiled_model import CompiledModel
+from ovkv.check.departure import first_departure
+from ovkv.check.difference import Difference
+from ovkv.check.finding import Finding
+from ovkv.check.inputs import Conversation
+from ovkv.check.running import Outputs, run_alone
+from ovkv.graph.importer import port_name
+
+# The tolerance is for values up to the size of logits. Rounding grows with the values, and beyond this so does it.
+_TYPICAL_SCALE = 20
+# Quantization has no tight bound. These are for errors that no working kernel and no suitable precision give.
+_RELATIVE_LIMITS = {"f32": 0.02, "f16": 0.02, "u8": 0.1, "u4": 0.6}
+
+
+class Case(NamedTuple):
+    conversation: Conversation
+    expected: list[Outputs]
+
+
+class _Observed(NamedTuple):
+    step: int
+    output: int
+    difference: Difference
+
+
+def check_exact(
+    model: ov.Model, compile_model: Callable[[ov.Model], CompiledModel], cases: Mapping[str, Case], tolerance: float
+) -> Iterator[Finding]:
+    """`compile_model` computes in f32. Only the first failure is traced, which takes a dozen compilations."""
+
+    def exceeds(difference: Difference, least_scale: float = _TYPICAL_SCALE) -> bool:
+        return difference.largest > tolerance * max(difference.scale, least_scale) / _TYPICAL_SCALE
+
+    compiled, traced = compile_model(model), False
+    for name, case in cases.items():
+        check, observed = f"accuracy, {name}", _observe(compiled, case)
+        wrong = next((each for each in observed if exceeds(each.difference)), None)
+        if wrong is None:
+            largest = max((each.difference.largest for each in observed), default=0)
+            yield Finding(check, "passed", f"largest difference {largest:.2g} in {len(case.conversation)} steps")
+            continue
+        departure = None
+        if not traced:
+            steps = case.conversation[: wrong.step + 1]
+            # Values inside a model may be far smaller than its outputs, and their errors with them.
+            departure = first_departure(
+                model, compile_model, steps, wrong.output, wrong.difference, lambda seen: exceeds(seen, 0.1)
+            )
+        traced = True
+        yield Finding(check, "failed", f"{_place(model, wrong)} differs by {wrong.difference.largest:.2g}", departure)
+
+
+def check_configured(model: ov.Model, compiled: CompiledModel, cases: Mapping[str, Case]) -> Finding:
+    check = "accuracy, as configured"
+    observed = [each for case in cases.values() for each in _observe(compiled, case)]
+    worst = max(observed, key=lambda each: each.difference.relative)
+    with compiled.create_infer_request() as request:
+        precisions = sorted({state.precision for state in request.query_state() if state.paged})
+    limit = max(_RELATIVE_LIMITS[precision] for precision in ["f32", *precisions])
+    error = f"relative error {worst.difference.relative:.2g}" + f" with {' and '.join(precisions)} state" * bool(
+        precisions
+    )
+    if worst.difference.relative > limit:
+        return Finding(check, "failed", f"{_place(model, worst)} has a {error}; the limit is {limit}")
+    return Finding(check, "passed", error)
+
+
+def _observe(compiled: CompiledModel, case: Case) -> list[_Observed]:
+    steps = zip(run_alone(compiled, case.conversation), case.expected, case.conversation, strict=True)
+    return [
+        _Observed(index, output, difference)
+        for index, (actual, expected, step) in enumerate(steps)
+        for output in range(len(expected))
+        if (difference := Difference.between(actual[output], expected[output], step))
+    ]
+
+
+def _place(model: ov.Model, observed: _Observed) -> str:
+    return f"output {port_name(model.outputs[observed.output], observed.output)!r} of step {observed.step + 1}"

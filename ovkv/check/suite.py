@@ -1,0 +1,38 @@
+"""All the checks of one model, in order."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import openvino as ov
+
+from ovkv.api.compiled_model import CompiledModel
+from ovkv.api.core import compile_model
+from ovkv.api.loading import read_model
+from ovkv.check.accuracy import Case, check_configured, check_exact
+from ovkv.check.finding import Finding
+from ovkv.check.inputs import InputGenerator, Shapes
+from ovkv.check.promises import check_promises
+from ovkv.check.running import run_reference
+from ovkv.errors import InputError
+
+
+def check_model(
+    file: Path, device: str, config: Mapping[str, str], shapes: Shapes, tolerance: float, seed: int
+) -> Iterator[Finding]:
+    def compile_exact(model: ov.Model) -> CompiledModel:
+        cache = {key: value for key, value in config.items() if key == "CACHE_DIR"}
+        return compile_model(model, device, {"EXECUTION_MODE_HINT": "ACCURACY", **cache})
+
+    model = read_model(file)
+    compiled = compile_model(model, device, config)
+    inputs = InputGenerator(model, shapes, seed)
+    conversations = {"one request": inputs.conversation(0)}
+    if inputs.takes_padding:
+        conversations["padded batch"] = inputs.conversation(1, padded=True)
+    try:
+        cases = {name: Case(steps, run_reference(model, steps)) for name, steps in conversations.items()}
+    except InputError as error:
+        raise InputError(f"{error}. If their shapes are the cause, give others with --shape") from error
+    yield from check_exact(model, compile_exact, cases, tolerance)
+    yield check_configured(model, compiled, cases)
+    yield from check_promises(compiled, inputs)

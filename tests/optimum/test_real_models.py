@@ -1,0 +1,73 @@
+"""Whisper-tiny and flan-t5-small, attached and through the samples, say what stock optimum-intel says."""
+
+import shutil
+import subprocess
+import wave
+
+import pytest
+
+# First, since it skips these tests where optimum-intel is absent.
+from tests.optimum.models import ACCURACY
+
+# isort: split
+import numpy as np
+import transformers
+from optimum.exporters.openvino import main_export
+from optimum.intel import OVModelForSeq2SeqLM, OVModelForSpeechSeq2Seq
+
+import ovkv
+from tests.support.reference import EXACT_CONFIG
+from tests.test_samples import run_python
+
+SENTENCES = ["The weather is very nice today, so we are going to the park.", "Thank you very much."]
+QUESTIONS = ["translate English to German: How old are you?", "Is the sky blue? Answer yes or no."]
+
+
+def exported(model_id, task, folder):
+    main_export(model_id, folder, task=f"{task}-with-past")
+    return folder
+
+
+def speak(sentence, path):
+    """The samples at 16 kHz."""
+    subprocess.run(["espeak-ng", "-v", "en-us", "-s", "140", "-w", path, sentence], check=True)
+    with wave.open(str(path)) as file:
+        samples, rate = np.frombuffer(file.readframes(file.getnframes()), "<i2") / 2**15, file.getframerate()
+    return np.fft.irfft(np.fft.rfft(samples, norm="forward"), len(samples) * 16000 // rate, norm="forward")
+
+
+@pytest.mark.skipif(not shutil.which("espeak-ng"), reason="espeak-ng is not installed")
+def test_whisper_tiny(tmp_path):
+    def transcripts(model, beams):
+        ids = [model.generate(**clip, num_beams=beams, language="en")[0].tolist() for clip in clips]
+        return [text.strip() for text in processor.batch_decode(ids, skip_special_tokens=True)]
+
+    folder = exported("openai/whisper-tiny", "automatic-speech-recognition", tmp_path / "model")
+    processor, files = (
+        transformers.AutoProcessor.from_pretrained(folder),
+        [tmp_path / "long.wav", tmp_path / "short.wav"],
+    )
+    clips = [processor(speech, sampling_rate=16000, return_tensors="pt") for speech in map(speak, SENTENCES, files)]
+    model = OVModelForSpeechSeq2Seq.from_pretrained(folder, ov_config=EXACT_CONFIG)
+    greedy, searched = transcripts(model, 1), transcripts(model, 3)
+    assert "weather" in greedy[0].lower() and "thank you" in greedy[1].lower()
+
+    assert transcripts(ovkv.attach(model, config=ACCURACY), 3) == searched
+    assert run_python("beyond_chat/transcribe.py", folder, *files).splitlines() == greedy
+
+
+def test_flan_t5_small(tmp_path):
+    def answers(model, beams):
+        ids = model.generate(**batch, num_beams=beams, max_new_tokens=20)
+        return tokenizer.batch_decode(ids, skip_special_tokens=True)
+
+    folder = exported("google/flan-t5-small", "text2text-generation", tmp_path)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    batch = tokenizer(QUESTIONS, padding=True, return_tensors="pt")
+    model = OVModelForSeq2SeqLM.from_pretrained(folder, ov_config=EXACT_CONFIG)
+    greedy, searched = answers(model, 1), answers(model, 3)
+    assert greedy[0].startswith("Wie")
+
+    ovkv.attach(model, config=ACCURACY)
+    assert (answers(model, 1), answers(model, 3)) == (greedy, searched)
+    assert run_python("beyond_chat/answer.py", folder, *QUESTIONS).splitlines() == greedy
