@@ -1,7 +1,7 @@
 """Two replicas on a private Ray. The tests share it and run in order, since the last two take it apart."""
 
 import json
-from contextlib import closing
+from contextlib import ExitStack, closing
 from importlib.util import find_spec
 from ipaddress import ip_address
 from pathlib import Path
@@ -68,14 +68,22 @@ def test_follow_ups_return_to_their_cache(cluster):
     assert cluster.chat(messages, key="key-b", max_tokens=1).usage.prompt_tokens_details.cached_tokens == 0
 
 
-def test_full_replica_spills_over_and_leaving_frees_both(cluster):
+def test_calls_spill_over_then_queue_then_are_refused(cluster):
+    """Full replicas still answer for their health and metrics, and clients that leave free them."""
     cluster.wait_until_idle()
-    streams = [cluster.complete("same", max_tokens=8000, stream=True) for _ in range(4)]
-    assert len(busy_replicas(cluster)) == 2
-    for stream in streams:
-        stream.close()
+    call = {"prompt": "same", "max_tokens": 8000, "stream": True}
+    with ExitStack() as clients:
+        for _ in range(4):
+            clients.enter_context(cluster.complete(**call))
+        assert [sample.value for sample in cluster.samples("ovkv_calls_running")] == [2, 2]
+        for waiting in (1, 2):
+            clients.enter_context(closing(cluster.send("/v1/completions", call)))
+            wait_until(lambda waiting=waiting: cluster.metric("ovkv_calls_waiting") == waiting)
+        with pytest.raises(openai.RateLimitError, match="queue of 1 calls is full"):
+            cluster.complete(**call)
+        assert cluster.fetch("/health")[0] == 200
     cluster.wait_until_idle()
-    assert cluster.metric("ovkv_calls_total", route="completions", status="499") == 4
+    assert cluster.metric("ovkv_calls_total", route="completions", status="499") == 6
 
 
 def test_ray_stays_on_loopback(cluster):

@@ -35,6 +35,7 @@ def serve_on_ray(
 
     from ovkv.cli.serve.deployments import build_application
 
+    logging.getLogger("ray.serve").setLevel(logging.WARNING)
     with ExitStack() as cleanup:
         cleanup.callback(ray.shutdown)
         host, port = listener.getsockname()[:2]

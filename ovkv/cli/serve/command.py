@@ -73,7 +73,9 @@ def serve(
 
     tenants = Tenants() if api_keys is None else Tenants.read(api_keys)
     limits = Limits(max_body_bytes, max_running, max_queue, queue_timeout, drain_timeout, default_max_tokens)
-    open_model = partial(options.open_model, model, device, kv_precision, config)
+    # A cluster's replicas start in another working folder.
+    source = str(Path(model).absolute()) if ray and Path(model).exists() else model
+    open_model = partial(options.open_model, source, device, kv_precision, config)
     with claim(host, port) as listener:
         if api_keys is None and not is_loopback(listener):
             print_note(f"warning: without --api-keys, anyone who can reach {host} may call, and all share one cache")

@@ -17,11 +17,10 @@ from ovkv.cli.serve.job import EngineStats, Event, Job
 from ovkv.cli.serve.limits import HEALTH_SECONDS, Limits, Replicas
 from ovkv.cli.serve.private_ray import keep_replica_private
 from ovkv.cli.serve.replicas import ReplicaBackend
+from ovkv.cli.serve.router import PrefixRouter
 from ovkv.cli.serve.tenants import Tenants
 from ovkv.text.language_model import LanguageModel
 
-# Sends equal session ids to one replica, and to the next on its ring while that one is full or gone.
-_ROUTER = "ray.serve.experimental.consistent_hash_router.ConsistentHashRouter"
 _ON_THE_HEAD_NODE = {"node:__internal_head__": 0.001}
 # By default a replica that takes 0.1 s to say how busy it is gets passed over, and its cache with it.
 _PATIENT_ROUTING = {
@@ -84,10 +83,12 @@ def build_application(
         name="engine",
         num_replicas=replicas.number,
         ray_actor_options={"num_cpus": replicas.cpus_each, "num_gpus": replicas.gpus_each},
-        max_ongoing_requests=limits.max_running,
-        max_queued_requests=max(limits.max_queue, 1),  # Every call passes through Ray's queue.
+        max_ongoing_requests=_UNLIMITED,  # Each engine admits, queues and refuses its own calls.
+        # Every call passes through Ray's queue, and stays there only while no replica is up.
+        max_queued_requests=replicas.number * (limits.max_running + limits.max_queue),
         request_router_config=RequestRouterConfig(
-            request_router_class=_ROUTER, request_router_kwargs={"num_fallback_replicas": replicas.number - 1}
+            request_router_class=PrefixRouter,
+            request_router_kwargs={"max_running": limits.max_running, "num_fallback_replicas": replicas.number - 1},
         ),
         health_check_timeout_s=2 * HEALTH_SECONDS,
         max_constructor_retry_count=2,

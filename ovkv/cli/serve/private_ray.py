@@ -12,6 +12,10 @@ _ENVIRONMENT = {
     # Despite its name, this holds on Linux too. Without it Ray swaps 127.0.0.1 for the address that it finds
     # by opening a socket towards a public DNS server, and listens on every interface.
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+    # Each of these, if the user's shell had it on for another cluster, would open ports on every interface.
+    "RAY_SERVE_ENABLE_DIRECT_INGRESS": "0",
+    "RAY_SERVE_ENABLE_HA_PROXY": "0",
+    "RAY_SERVE_THROUGHPUT_OPTIMIZED": "0",
 }
 
 

@@ -31,6 +31,8 @@ class ReplicaBackend:
         self._num_calls += 1
         try:
             for _ in range(_ATTEMPTS):
+                if self._closed:  # Its replica was stopped, not lost.
+                    raise shutting_down()
                 replay = Replay(delivered)
                 with suppress(ActorDiedError, ActorUnavailableError):
                     async with aclosing(self._attempt(job)) as events:
