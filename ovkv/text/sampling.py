@@ -31,11 +31,20 @@ class Sampler:
         candidates = np.arange(len(logits))
         if self._top_k is not None and self._top_k < len(logits):
             candidates = np.sort(np.argpartition(-logits, self._top_k)[: self._top_k])
-        if self._top_p is not None:
-            candidates = candidates[np.argsort(-logits[candidates], kind="stable")]
+            logits = logits[candidates]
         with np.errstate(over="ignore"):  # At a tiny temperature, all but the best become -inf.
-            weights = np.exp((logits[candidates].astype(np.float64) - logits.max()) / self._temperature)
-        totals = np.cumsum(weights)
+            weights = np.exp((logits.astype(np.float64) - logits.max()) / self._temperature)
         if self._top_p is not None:
-            totals = totals[: np.searchsorted(totals, self._top_p * totals[-1]) + 1]
+            nucleus = _nucleus(weights, self._top_p)
+            candidates, weights = candidates[nucleus], weights[nucleus]
+        totals = np.cumsum(weights)
         return int(candidates[np.searchsorted(totals, self._random.random() * totals[-1], side="right")])
+
+
+def _nucleus(weights: np.ndarray, share: float) -> np.ndarray:
+    """The indices of the fewest weights that make up `share` of them all, largest first."""
+    total = weights.sum()
+    # The weights under this bound add up to less than what is cut off, so most of a vocabulary needs no sorting.
+    large = np.flatnonzero(weights >= (1 - share) * total / len(weights))
+    large = large[np.argsort(-weights[large], kind="stable")]
+    return large[: np.searchsorted(np.cumsum(weights[large]), share * total) + 1]
