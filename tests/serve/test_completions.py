@@ -48,6 +48,7 @@ def test_defaults(server):
     assert server.chat("hello").usage.completion_tokens == 40
     assert server.complete("hello").usage.completion_tokens == 16
     assert texts(server.chat("hello")) != texts(server.chat("hello"))
+    assert len({choice.text for choice in server.complete(["hello", "hello"]).choices}) == 2
     assert texts(server.chat("hello", top_p=0)) == texts(server.chat("hello", temperature=0))
     assert texts(server.chat("hello", seed=-1)) == texts(server.chat("hello", seed=-1))
 

@@ -71,6 +71,10 @@ def test_metrics_hold_nothing_of_a_callers(server):
         (b"\r\n# nothing\n", "holds no key"),
         (b"good\nsecret ann\n", "line 2"),
         ("secret\u200b".encode(), "line 1"),
+        (b'"secret"\n', "line 1"),
+        (b"secret,ann\n", "line 1"),
+        (b"```\nsecret\n```\n", "line 1"),
+        (b"c2VjcmV0+/==\nKEY=secret\n", "line 2"),
         ("secret\n".encode("utf-16"), "not UTF-8"),
     ],
 )

@@ -18,7 +18,8 @@ class Choice:
 
     def __init__(self, model: LanguageModel, job: Job, index: int, max_tokens: int, continues: Sequence[int]) -> None:
         self._model, self._index, self._max_tokens, self._top_logprobs = model, index, max_tokens, job.top_logprobs
-        self._sampler = Sampler(job.temperature, None, job.top_p, job.seed + (index % job.n << 64))
+        prompt, place = divmod(index, job.n)
+        self._sampler = Sampler(job.temperature, None, job.top_p, job.seeds[prompt] + (place << 64))
         self._text = model.tokenizer.start_stream(continues)
         self._stops = StopStrings(job.stop)
         self._held_scores: list[TokenScores] = []

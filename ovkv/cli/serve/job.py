@@ -23,7 +23,7 @@ class Job:
     max_tokens_field: str  # as the caller spelled it
     temperature: float
     top_p: float | None
-    seed: int
+    seeds: list[int]  # one for each prompt
     stop: list[str]
     top_logprobs: int | None  # None asks for no log probabilities at all
 

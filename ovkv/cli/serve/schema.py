@@ -84,7 +84,7 @@ class Call(_Fields):
     n: Annotated[int, Field(ge=1, le=MAX_CHOICES)] = 1
     temperature: Annotated[float, Field(ge=0, le=2)] = 1.0
     top_p: Annotated[float, Field(ge=0, le=1)] = 1.0
-    seed: Annotated[int, Field(ge=-(2**63), lt=2**64)] = Field(default_factory=lambda: secrets.randbits(64))
+    seed: Annotated[int, Field(ge=-(2**63), lt=2**64)] | None = None
     stop: Annotated[
         list[Annotated[str, Field(min_length=1, max_length=MAX_STOP_CHARS)]], Field(max_length=MAX_STOP_STRINGS)
     ] = []
@@ -132,7 +132,7 @@ class Call(_Fields):
             n=self.n,
             temperature=self.temperature if self.top_p else 0.0,  # top_p 0 keeps only the best token
             top_p=self.top_p if 0 < self.top_p < 1 else None,
-            seed=self.seed % 2**64,
+            seeds=[secrets.randbits(64) if self.seed is None else self.seed % 2**64 for _ in prompts],
             stop=self.stop,
             **rest,
         )

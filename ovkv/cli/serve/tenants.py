@@ -9,7 +9,8 @@ from pathlib import Path
 from ovkv.cli.serve.errors import ApiError
 from ovkv.errors import InputError
 
-_KEY = re.compile(r"[!-~]+")  # what a header carries unchanged
+# A bearer token of RFC 6750. Anything wider would take a spreadsheet's quotes, or a Markdown fence, for a key.
+_KEY = re.compile(r"[A-Za-z0-9._~+/-]+=*")
 
 
 def digest(*parts: object) -> str:
@@ -34,7 +35,8 @@ class Tenants:
             if not line or line.startswith("#"):
                 continue
             if not _KEY.fullmatch(line):
-                raise InputError(f"{path}, line {number}: a line must be one key, of visible ASCII with no spaces")
+                rule = "a line must be one key: ASCII letters, digits and . _ ~ + / -, with = only at its end"
+                raise InputError(f"{path}, line {number}: {rule}")
             digests.add(digest(line))
         if not digests:
             raise InputError(f"{path} holds no key; write one a line")
