@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import uuid
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -27,7 +28,7 @@ def served(folder: Path) -> Iterator[openai.OpenAI]:
     command = [sys.executable, "-m", "ovkv", "serve", str(folder), "--name", "model", "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as server:
         try:
-            for line in server.stderr:
+            for line in server.stderr or ():
                 if found := re.match(r"Serving model at (\S+)", line):
                     direct = openai.DefaultHttpxClient(trust_env=False)
                     yield openai.OpenAI(base_url=found[1], api_key="none", max_retries=0, http_client=direct)
@@ -81,8 +82,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--clients", type=int, default=16)
     parser.add_argument("--tokens", type=int, default=48, help="of each reply")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=7)
     arguments = parser.parse_args()
+    warnings.filterwarnings("ignore", "deprecated$")  # the client's whole message for its plain completions
 
     folder = model_folder("135m-int8")
     prompts = text_tokens(PROMPT_TOKENS * arguments.clients).reshape(arguments.clients, -1).tolist()

@@ -24,6 +24,7 @@ BUDGET_TOKENS = 768
 MAX_BODY_BYTES = 20_000
 STAGES = 4  # The first warms up; memory is compared from its end on.
 MOST_GROWTH_BYTES = 8 << 20
+KINDS = {"whole": 6, "stream": 5, "leaves": 4, "odd field": 3, "cut short": 1, "too large": 1}  # and how often
 ODD_VALUES = [None, True, -1, 0, 1.5, 10**30, "", "\x00", [], [[]], {}, {"type": "text"}, [None], ["a", 1]]
 
 
@@ -49,9 +50,7 @@ class Soak:
         random = Random(number)
         path, fields = valid_call(random)
         headers = {"Authorization": f"Bearer key-{random.choice('ab')}"}
-        kind = random.choices(["whole", "stream", "leaves", "odd field", "cut short", "too large"], [6, 5, 4, 3, 1, 1])[
-            0
-        ]
+        kind = random.choices(list(KINDS), list(KINDS.values()))[0]
         body: Any = fields | {"stream": kind == "stream"}
         if kind == "leaves":
             body |= {"max_tokens": 60, "stream": random.random() < 0.5}
@@ -100,7 +99,7 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         keys = Path(folder, "keys.txt")
         keys.write_text("key-a\nkey-b\n")
-        limits = ["--max-queue", 7, "--max-body-bytes", MAX_BODY_BYTES, "--config", f"KV_CACHE_TOKENS={BUDGET_TOKENS}"]
+        limits = ["--max-queue", 9, "--max-body-bytes", MAX_BODY_BYTES, "--config", f"KV_CACHE_TOKENS={BUDGET_TOKENS}"]
         with (
             serving(write_model(Path(folder)), "--api-keys", keys, *limits) as server,
             ThreadPoolExecutor(CLIENTS) as pool,

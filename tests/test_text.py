@@ -169,6 +169,19 @@ def test_sampling_follows_the_distribution(settings, weights):
     assert ((shares == 0) == np.equal(weights, 0)).all()
 
 
+def test_top_p_reaches_into_a_long_flat_tail():
+    """The first token has half of the weight, and each of the others a two-hundredth."""
+    sampler, logits = Sampler(1, top_p=0.752, seed=0), np.log(np.float32([100, *[1] * 100]))
+    assert {sampler.choose(logits) for _ in range(4000)} == set(range(52))
+
+
+@pytest.mark.parametrize("temperature", [0, 1])
+@pytest.mark.parametrize("logits", [[1, np.nan, 2], [1, np.inf, 2], [-np.inf] * 3])
+def test_broken_logits_are_not_sampled(temperature, logits):
+    with pytest.raises(ovkv.Error, match="not finite"):
+        Sampler(temperature).choose(np.float32(logits))
+
+
 @pytest.mark.parametrize(
     "settings",
     [{"temperature": -1}, {"temperature": np.nan}, {"top_k": 0}, {"top_p": 0}, {"top_p": 1.5}, {"seed": -1}],

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ovkv.errors import InputError
+from ovkv.errors import Error, InputError
 
 
 class Sampler:
@@ -26,14 +26,17 @@ class Sampler:
 
     def choose(self, logits: np.ndarray) -> int:
         """A token id for the logits `[vocabulary]`."""
+        best = int(logits.argmax())  # or the first NaN
+        if not math.isfinite(largest := float(logits[best])):
+            raise Error("The model gave logits that are not finite")
         if self._temperature == 0:
-            return int(logits.argmax())
+            return best
         candidates = np.arange(len(logits))
         if self._top_k is not None and self._top_k < len(logits):
             candidates = np.sort(np.argpartition(-logits, self._top_k)[: self._top_k])
             logits = logits[candidates]
         with np.errstate(over="ignore"):  # At a tiny temperature, all but the best become -inf.
-            weights = np.exp((logits.astype(np.float64) - logits.max()) / self._temperature)
+            weights = np.exp((logits.astype(np.float64) - largest) / self._temperature)
         if self._top_p is not None:
             nucleus = _nucleus(weights, self._top_p)
             candidates, weights = candidates[nucleus], weights[nucleus]

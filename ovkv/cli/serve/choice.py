@@ -6,7 +6,6 @@ import numpy as np
 
 from ovkv.cli.serve.job import Candidate, Delta, Job, TokenScores
 from ovkv.cli.serve.stop_strings import StopStrings
-from ovkv.errors import Error
 from ovkv.text.language_model import LanguageModel
 from ovkv.text.sampling import Sampler
 
@@ -29,8 +28,6 @@ class Choice:
 
     def advance(self, logits: np.ndarray) -> Delta | None:
         """Chooses the next token. None while there is nothing to send."""
-        if not np.isfinite(logits.max()):
-            raise Error("The model gave logits that are not finite")
         token_id = self._sampler.choose(logits)
         self.token_ids.append(token_id)
         ended = token_id in self._model.stop_ids

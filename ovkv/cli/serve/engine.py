@@ -4,9 +4,10 @@ import asyncio
 import logging
 from collections.abc import AsyncGenerator
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import cached_property, partial
 
 from ovkv.cli.serve.admission import Admission, Ticket
+from ovkv.cli.serve.courier import Courier, Mailbox
 from ovkv.cli.serve.errors import ApiError, queue_full, shutting_down
 from ovkv.cli.serve.generation import Generation
 from ovkv.cli.serve.job import Admitted, Delta, EngineStats, Event, Job, Usage
@@ -18,8 +19,6 @@ from ovkv.text.language_model import LanguageModel, feed
 logger = logging.getLogger(__name__)
 
 _HEALTH_PAGES = 1  # kept out of every promise, so that a full server can still show that it steps
-
-Mailbox = asyncio.Queue[Delta | Usage | ApiError]
 
 
 class Engine:
@@ -43,13 +42,17 @@ class Engine:
         self._num_sizing = 0
         self._closed = False
 
+    @cached_property
+    def _courier(self) -> Courier:
+        return Courier(asyncio.get_running_loop())
+
     async def generate(self, job: Job) -> AsyncGenerator[Event, None]:
         sized = await self._size(job)
         if self._closed:
             raise shutting_down()
         ticket = await self._admission.enter(sized.pages, job.num_choices)
         loop, mailbox = asyncio.get_running_loop(), Mailbox()
-        generation = Generation(self._model, sized, partial(loop.call_soon_threadsafe, mailbox.put_nowait))
+        generation = Generation(self._model, sized, partial(self._courier.post, mailbox))
         loop.run_in_executor(self._workers, generation.run).add_done_callback(partial(self._ended, ticket, mailbox))
         self._mailboxes.add(mailbox)
         try:
@@ -76,6 +79,7 @@ class Engine:
     def _ended(self, ticket: Ticket, mailbox: Mailbox, outcome: asyncio.Future[Usage]) -> None:
         """Only here are the pages really back, however long ago the caller left."""
         self._admission.leave(ticket)
+        self._courier.deliver()  # The job's last deltas go before its outcome.
         if (error := outcome.exception()) is None:
             mailbox.put_nowait(outcome.result())
         else:

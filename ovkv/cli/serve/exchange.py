@@ -23,6 +23,7 @@ from ovkv.cli.serve.tenants import Tenants
 logger = logging.getLogger(__name__)
 
 _CLIENT_LEFT = 499  # nginx's number; it is counted, never sent
+_compact_json = json.JSONEncoder(separators=(",", ":")).encode
 _STREAM_HEADERS = [
     (b"content-type", b"text/event-stream; charset=utf-8"),
     (b"cache-control", b"no-cache"),
@@ -101,7 +102,7 @@ class Exchange(Response):
                 self._streaming = True
                 async for event in self._measured(events):
                     if (chunk := reply.chunk(event)) is not None:
-                        await _send_event(send, json.dumps(chunk, separators=(",", ":")))
+                        await _send_event(send, _compact_json(chunk))
                 self._outcome = 200
                 await _send_event(send, "[DONE]", last=True)
             else:
