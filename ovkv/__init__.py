@@ -7,6 +7,7 @@ replace (Tensor, Type, Model, properties, ...) is OpenVINO's own.
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
+from ovkv import _submodules
 from ovkv.errors import CacheFullError, DeviceError, Error, InputError, StateError, UnsupportedModelError
 
 if _TYPE_CHECKING:
@@ -52,6 +53,8 @@ _MODULES = {
     "compile_model": "core",
 }
 _SUBPACKAGES = ("api", "check", "cli", "config", "device", "graph", "runtime", "state", "text")
+
+_submodules.install()
 
 
 def __getattr__(name: str) -> "Any":

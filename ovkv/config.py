@@ -116,6 +116,6 @@ def _apply(base: Config, settings: Mapping[str, str]) -> Config:
         quantization_group=number("DYNAMIC_QUANTIZATION_GROUP_SIZE", 0, 0 if exact else base.quantization_group),
         cache_tokens=number("KV_CACHE_TOKENS", 1, None),
         cache_bytes=number("KV_CACHE_BYTES", 1, None),
-        cache_dir=Path(settings["CACHE_DIR"]).expanduser() if settings.get("CACHE_DIR") else None,
+        cache_dir=Path(os.path.expanduser(settings["CACHE_DIR"])) if settings.get("CACHE_DIR") else None,
         profiling=choice("PERF_COUNT", ("NO", "YES", "FALSE", "TRUE"), "NO") in ("YES", "TRUE"),
     )

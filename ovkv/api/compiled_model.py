@@ -9,7 +9,7 @@ import openvino as ov
 from ovkv.api.infer_request import InferRequest
 from ovkv.api.members import LikeOpenVino
 from ovkv.api.ports import Ports, Results
-from ovkv.api.properties import config_properties, device_properties, look_up
+from ovkv.api.properties import config_properties, device_properties, ignored_properties, look_up
 from ovkv.api.variable_state import VariableState
 from ovkv.config import resolve
 from ovkv.device.device import Device
@@ -38,11 +38,13 @@ class CompiledModel(LikeOpenVino):
         self._engine = Engine(graph, fingerprint(model), Device(info, config.cache_dir), config)
         self._inputs, self._outputs = Ports("input", model.inputs), Ports("output", model.outputs)
         self._properties = {
-            **settings,
+            **ignored_properties(settings),
+            "PERFORMANCE_HINT": settings.get("PERFORMANCE_HINT", "LATENCY"),  # text here, as in OpenVINO
             **device_properties(info),
             **config_properties(config),
             "DYNAMIC_QUANTIZATION_GROUP_SIZE": self._engine.quantization_group,
             "NETWORK_NAME": model.get_friendly_name(),
+            "LOADED_FROM_CACHE": False,  # programs are cached, but a model is always read and planned
         }
         self._hidden: InferRequest | None = None
         self._lock = threading.Lock()

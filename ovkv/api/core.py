@@ -7,10 +7,11 @@ import openvino as ov
 
 from ovkv.api import loading
 from ovkv.api.compiled_model import CompiledModel
+from ovkv.api.devices import choose_device
 from ovkv.api.members import LikeOpenVino
-from ovkv.api.properties import config_properties, device_properties, look_up
+from ovkv.api.properties import config_properties, device_properties, ignored_properties, look_up
 from ovkv.config import normalize, resolve
-from ovkv.device.discovery import list_devices, select_device
+from ovkv.device.discovery import list_devices
 
 _ALL_DEVICES = ""
 _BUDGETS = ("KV_CACHE_TOKENS", "KV_CACHE_BYTES")
@@ -42,7 +43,7 @@ class Core(LikeOpenVino):
         weights: Any = None,
     ) -> CompiledModel:
         """`model` is a Model, an .xml file or its folder."""
-        info = select_device(device_name or "AUTO")
+        info = choose_device("AUTO" if device_name in (None, "") else device_name)
         settings = _merged(self._settings_for(info.name), normalize(config))
         return CompiledModel(
             model if isinstance(model, ov.Model) else loading.read_model(model, weights), info, settings
@@ -53,7 +54,7 @@ class Core(LikeOpenVino):
         if properties is None:
             device_name, properties = _ALL_DEVICES, device_name
         settings = normalize(dict([properties]) if isinstance(properties, tuple) else properties)
-        name = device_name and select_device(device_name).name
+        name = _ALL_DEVICES if device_name == _ALL_DEVICES else choose_device(device_name).name
         self._settings[name] = _merged(self._settings.get(name, {}), settings)
 
     def get_property(self, device_name: Any, property: Any = None) -> Any:
@@ -61,10 +62,10 @@ class Core(LikeOpenVino):
         if property is None:
             settings, known, property = self._settings_for(_ALL_DEVICES), {}, device_name
         else:
-            info = select_device(device_name)
+            info = choose_device(device_name)
             settings, known = self._settings_for(info.name), device_properties(info)
-        known |= {**settings, **config_properties(resolve(settings, {})), "AVAILABLE_DEVICES": self.available_devices}
-        return look_up(known, property)
+        known |= ignored_properties(settings) | config_properties(resolve(settings, {}))
+        return look_up(known | {"AVAILABLE_DEVICES": self.available_devices}, property)
 
     def _settings_for(self, name: str) -> dict[str, str]:
         return _merged(self._settings.get(_ALL_DEVICES, {}), self._settings.get(name, {}))

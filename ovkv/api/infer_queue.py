@@ -1,7 +1,6 @@
 """AsyncInferQueue: a pool of requests that take jobs in turn."""
 
 import threading
-from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -12,8 +11,64 @@ from ovkv.api.infer_request import InferRequest
 from ovkv.api.members import LikeOpenVino
 from ovkv.api.properties import OPTIMAL_REQUESTS
 from ovkv.errors import InputError
+from ovkv.runtime.request_state import RequestState
 
 MAX_JOBS = 65536
+
+
+class _Jobs:
+    """What a queue shares with its requests. It refers to none of them, so dropping the queue frees them at once."""
+
+    def __init__(self, requests: int) -> None:
+        self.userdata: list[Any] = [None] * requests
+        self.idle = dict.fromkeys(range(requests))  # longest idle first
+        self.error: BaseException | None = None
+        self.changed = threading.Condition()
+        self.callback: Callable[[InferRequest, Any], Any] | None = None
+
+
+class _QueuedRequest(InferRequest):
+    def __init__(self, compiled: CompiledModel, jobs: _Jobs, index: int) -> None:
+        super().__init__(compiled, RequestState(compiled._engine, None), last_logits_only=False)
+        self._jobs, self._index = jobs, index
+        self._unfinished: set[object] = set()  # two, when a callback starts the next step
+
+    def start_async(self, inputs: Any = None, userdata: Any = None, share_inputs: bool = False) -> None:
+        """A job of the queue. As in OpenVINO, the queue's callback gets the queue's userdata for this request."""
+        with self._jobs.changed, self._idle():
+            if userdata is not None:
+                self._userdata = userdata
+            own = self._callback
+            if own is None:
+                self._start_job(inputs, share_inputs, self._jobs.callback, self._jobs.userdata[self._index])
+            else:
+                self._start_job(inputs, share_inputs, lambda _, data: own(data), self._userdata)
+
+    def _start_job(
+        self, inputs: Any, share_inputs: bool, callback: Callable[[InferRequest, Any], Any] | None, userdata: Any
+    ) -> None:
+        """Called with `jobs.changed` held, so the job cannot finish before it is on record."""
+        jobs, job = self._jobs, object()
+
+        def after(error: BaseException | None) -> None:
+            try:
+                if error is None:
+                    self._warn_of_large_keys()
+                    if callback is not None:
+                        callback(self, userdata)
+            except BaseException as raised:
+                error = raised
+            with jobs.changed:
+                if job in self._unfinished:  # else start_async() was interrupted, and has raised already
+                    self._unfinished.remove(job)
+                    jobs.error = jobs.error or error
+                    if not self._unfinished:
+                        jobs.idle[self._index] = None
+                    jobs.changed.notify_all()
+
+        self._start(inputs, share_inputs, after)
+        self._unfinished.add(job)
+        jobs.idle.pop(self._index, None)
 
 
 class AsyncInferQueue(LikeOpenVino):
@@ -26,12 +81,9 @@ class AsyncInferQueue(LikeOpenVino):
             raise InputError(f"AsyncInferQueue needs a model compiled by ovkv, not {type(model).__name__}")
         if not isinstance(jobs, int) or not 0 <= jobs <= MAX_JOBS:
             raise InputError(f"jobs is {jobs!r}; it must be from 0 (automatic) to {MAX_JOBS}")
-        self._requests = [model.create_infer_request() for _ in range(jobs or OPTIMAL_REQUESTS)]
-        self._userdata: list[Any] = [None] * len(self._requests)
-        self._idle = deque(range(len(self._requests)))
-        self._errors: deque[BaseException] = deque()
-        self._changed = threading.Condition()
-        self._callback: Callable[[InferRequest, Any], Any] | None = None
+        count = jobs or OPTIMAL_REQUESTS
+        self._jobs = _Jobs(count)
+        self._requests = [_QueuedRequest(model, self._jobs, index) for index in range(count)]
 
     def __len__(self) -> int:
         return len(self._requests)
@@ -44,46 +96,35 @@ class AsyncInferQueue(LikeOpenVino):
 
     @property
     def userdata(self) -> list[Any]:
-        return list(self._userdata)
+        return list(self._jobs.userdata)
 
     def set_callback(self, callback: Callable[[InferRequest, Any], Any]) -> None:
         if not callable(callback):
             raise InputError(f"The callback must be callable, not {type(callback).__name__}")
-        self._callback = callback
+        self._jobs.callback = callback
 
     def is_ready(self) -> bool:
-        return bool(self._idle)
+        return bool(self._jobs.idle)
 
     def get_idle_request_id(self) -> int:
         """Waits for an idle request; the next job goes to it."""
-        with self._changed:
-            self._changed.wait_for(lambda: self._idle)
-            return self._idle[0]
+        jobs = self._jobs
+        with jobs.changed:
+            jobs.changed.wait_for(lambda: jobs.idle)
+            return next(iter(jobs.idle))
 
     def start_async(self, inputs: Any = None, userdata: Any = None, share_inputs: bool = False) -> None:
-        with self._changed:
+        jobs = self._jobs
+        with jobs.changed:
             index = self.get_idle_request_id()
-            request, callback = self._requests[index], self._callback
-
-            def after(error: BaseException | None) -> None:
-                try:
-                    if error is None and callback is not None:
-                        callback(request, userdata)
-                except BaseException as raised:
-                    error = raised
-                with self._changed:
-                    if error is not None:
-                        self._errors.append(error)
-                    self._idle.append(index)
-                    self._changed.notify_all()
-
-            request._start(inputs, share_inputs, after)
-            self._userdata[self._idle.popleft()] = userdata
+            self._requests[index]._start_job(inputs, share_inputs, jobs.callback, userdata)
+            jobs.userdata[index] = userdata
 
     def wait_all(self) -> None:
         """Waits for every job and callback, then raises the first error among them."""
-        with self._changed:
-            self._changed.wait_for(lambda: len(self._idle) == len(self._requests))
-            errors, self._errors = self._errors, deque()
-        if errors:
-            raise errors[0]
+        jobs = self._jobs
+        with jobs.changed:
+            jobs.changed.wait_for(lambda: len(jobs.idle) == len(self._requests))
+            error, jobs.error = jobs.error, None
+        if error is not None:
+            raise error

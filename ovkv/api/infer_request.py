@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from ovkv.api.run import ProfilingInfo, Run
 from ovkv.api.step_inputs import prepare_step
 from ovkv.api.tensors import RequestTensors
 from ovkv.api.variable_state import VariableState
-from ovkv.errors import InputError, StateError
+from ovkv.errors import Error, InputError, StateError
 from ovkv.runtime import persistence
 from ovkv.runtime.request_state import RequestState
 from ovkv.runtime.snapshot import MAX_LENGTH, File
@@ -63,7 +64,10 @@ class InferRequest(LikeOpenVino):
                 raise StateError("The request is closed")
             if self._run is not None and self._run.busy:
                 raise StateError("Infer Request is busy")
-            yield self._state
+            try:
+                yield self._state
+            except MemoryError as error:
+                raise InputError(f"The call's data does not fit in memory: {error}") from error
 
     def infer(
         self,
@@ -79,6 +83,8 @@ class InferRequest(LikeOpenVino):
             self._start(inputs, share_inputs, None, holder=thread).wait(None)
             warn_of_large_keys(self._state)
             return Results(self._compiled._outputs, self._tensors.results(share_outputs))
+        except MemoryError as error:
+            raise Error(f"The step was committed, but a copy of its results does not fit in memory: {error}") from error
         finally:
             run = self._run
             if run is not None and run.holder == thread:
@@ -96,7 +102,13 @@ class InferRequest(LikeOpenVino):
             if userdata is not None:
                 self._userdata = userdata
             callback, data = self._callback, self._userdata
-            self._start(inputs, share_inputs, callback and (lambda error: None if error else callback(data)))
+
+            def after(error: BaseException | None) -> None:
+                if error is None and callback is not None:
+                    self._warn_of_large_keys()
+                    callback(data)
+
+            self._start(inputs, share_inputs, callback and after)
 
     def _start(
         self,
@@ -133,16 +145,22 @@ class InferRequest(LikeOpenVino):
 
     def wait_for(self, timeout: float) -> bool:
         """As wait(), for at most `timeout` milliseconds. False if the step still runs or none was started."""
-        return self._wait(max(timeout, 0) / 1000)
+        if not isinstance(timeout, Real) or timeout != timeout:
+            raise InputError(f"timeout must be a number of milliseconds, not {timeout!r}")
+        return self._wait(None if timeout >= threading.TIMEOUT_MAX else max(float(timeout), 0) / 1000)
 
     def _wait(self, seconds: float | None) -> bool:
         run = self._run
         if run is None or not run.wait(seconds):
             return False
-        with self._lock:
-            if self._run is run and not run.busy and not self._closed:
-                warn_of_large_keys(self._state)
+        self._warn_of_large_keys()
         return True
+
+    def _warn_of_large_keys(self) -> None:
+        if not self._engine.keys_checked:
+            with self._lock:
+                if not (self._closed or (self._run is not None and self._run.busy)):
+                    warn_of_large_keys(self._state)
 
     def cancel(self) -> None:
         """Ends the running step, if any, at its next chunk. The state is as it was before the step."""
@@ -254,6 +272,7 @@ class InferRequest(LikeOpenVino):
         """Forgets every token and clears the predictor. A window stays."""
         with self._idle() as state:
             state.reset()
+            self._forget_positions()
 
     @property
     def state_length(self) -> int:
@@ -278,6 +297,8 @@ class InferRequest(LikeOpenVino):
         """Forgets the last `n` tokens."""
         with self._idle() as state:
             state.trim(_whole_number("n", n, 0, state.length, ", the tokens that the request has seen"))
+            if n:
+                self._forget_positions()
 
     def set_window(self, size: int, sinks: int = 0) -> None:
         """From now on a token sees the first `sinks` and the last `size` positions, itself included."""
@@ -299,10 +320,15 @@ class InferRequest(LikeOpenVino):
     def load_state(self, f: File) -> dict[str, str]:
         """Replaces the state and the window with the file's, and returns the metadata that it was saved with."""
         with self._idle() as state:
-            return persistence.load(state, f)
+            metadata = persistence.load(state, f)
+            self._forget_positions()
+            return metadata
 
     def query_positions(self) -> np.ndarray:
-        """[batch, tokens]: where in its sequence each token that the last step computed lies, read from the device."""
+        """[batch, tokens]: where in its sequence each token that the last step computed lies, read from the device.
+
+        Empty once the state has been reset, trimmed, set or loaded.
+        """
         with self._idle():
             step = self._last_step
             if step is None or not step.passes:
@@ -311,6 +337,10 @@ class InferRequest(LikeOpenVino):
                 return np.concatenate(
                     [tables.positions()[rows].reshape(step.batch, -1) for tables, rows in step.passes], 1
                 )
+
+    def _forget_positions(self) -> None:
+        if self._last_step is not None:
+            self._last_step.passes = []
 
     def _page_table(self) -> list[list[int]]:
         with self._idle() as state:

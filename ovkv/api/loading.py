@@ -23,8 +23,16 @@ def read_model(model: Any, weights: Any = None) -> ov.Model:
             return _parser().read_model(model) if weights is None else _parser().read_model(model, weights)
         except (RuntimeError, TypeError) as error:
             raise InputError(f"Cannot read a model from this {type(model).__name__}: {_reason(error)}") from error
-    path = _model_file(Path(model))
-    weights = Path(weights) if weights else path.with_suffix(".bin")
+    if not isinstance(weights, str | os.PathLike | None):
+        raise InputError(f"The weights of a model file must be a path, not {type(weights).__name__}")
+    try:
+        path = _model_file(Path(model))
+        return _read_files(path, Path(weights) if weights else path.with_suffix(".bin"))
+    except OSError as error:
+        raise InputError(f"Cannot read {str(error.filename)[:500]!r}: {error.strerror}") from error
+
+
+def _read_files(path: Path, weights: Path) -> ov.Model:
     try:
         return _parser().read_model(path, weights) if weights.is_file() else _parser().read_model(path)
     except RuntimeError as error:

@@ -1,6 +1,6 @@
 """Members of OpenVINO's classes that ovkv lacks fail by name."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NoReturn
 
 from ovkv.errors import Error
 
@@ -9,11 +9,22 @@ class MissingMember(Error, AttributeError):
     """Also an AttributeError, so that hasattr() tells the truth."""
 
 
+class NotCopyable(Error, TypeError):
+    """Also a TypeError, as in OpenVINO."""
+
+
 class LikeOpenVino:
     _counterpart: ClassVar[type]
 
+    def __reduce_ex__(self, protocol: object) -> NoReturn:
+        # The default copy would be a second handle to the same state, with locks and flags that disagree.
+        raise NotCopyable(
+            f"{self._counterpart.__name__} cannot be copied or pickled; "
+            "a request's fork() copies its state, and save_state() stores it"
+        )
+
     def __getattr__(self, name: str) -> Any:
-        owner = type(self).__name__
+        owner = self._counterpart.__name__
         if not name.startswith("_") and hasattr(self._counterpart, name):
             raise MissingMember(f"ovkv does not support OpenVINO's {owner}.{name}")
         raise AttributeError(f"{owner!r} object has no attribute {name!r}")

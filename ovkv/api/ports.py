@@ -16,12 +16,16 @@ class Ports:
     def __init__(self, kind: str, originals: Sequence[Any]) -> None:
         self.kind = kind
         self.ports = []
-        for original in originals:
+        self._by_name: dict[str, int] = {}
+        self._by_node: dict[int, int] = {}  # names may repeat
+        for index, original in enumerate(originals):
             parameter = ov.op.Parameter(original.get_element_type(), original.get_partial_shape())
             parameter.set_friendly_name(original.get_node().get_friendly_name())
             parameter.output(0).set_names(original.get_names())
             self.ports.append(parameter.output(0))
-        self._by_name = {name: index for index, port in enumerate(self.ports) for name in port.get_names()}
+            self._by_node[parameter.get_instance_id()] = self._by_node[original.get_node().get_instance_id()] = index
+            for name in original.get_names():
+                self._by_name.setdefault(name, index)
 
     def find(self, key: Any) -> int | None:
         """By name, index, or a port of this or the original model."""
@@ -30,8 +34,9 @@ class Ports:
         if isinstance(key, int | np.integer):
             return int(key) if 0 <= key < len(self.ports) else None
         if isinstance(key, ov.Output | ov.ConstOutput):
-            if isinstance(key, ov.Output) and key in self.ports:
-                return self.ports.index(key)
+            node = key.get_node().get_instance_id()
+            if node in self._by_node:
+                return self._by_node[node]
             return next((self._by_name[name] for name in key.get_names() if name in self._by_name), None)
         return None
 

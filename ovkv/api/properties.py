@@ -1,24 +1,65 @@
 """The values that get_property returns, in OpenVINO's types."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import openvino as ov
+import pyopencl as cl
 
 from ovkv.config import Config
 from ovkv.device.discovery import DeviceInfo
 from ovkv.errors import InputError
 
 OPTIMAL_REQUESTS = 16  # waiting steps share passes, and a pass of this many costs little more than a few
+# OpenVINO's settings that programs often read. They have no effect here.
+_IGNORED_DEFAULTS = {
+    "PERFORMANCE_HINT": ov.properties.hint.PerformanceMode.LATENCY,
+    "PERFORMANCE_HINT_NUM_REQUESTS": 0,
+    "MODEL_PRIORITY": ov.properties.hint.Priority.MEDIUM,
+    "NUM_STREAMS": 1,
+    "INFERENCE_NUM_THREADS": 0,
+    "SCHEDULING_CORE_TYPE": ov.properties.hint.SchedulingCoreType.ANY_CORE,
+    "ENABLE_CPU_PINNING": False,
+    "ENABLE_HYPER_THREADING": True,
+    "ENABLE_MMAP": True,
+    "LOG_LEVEL": ov.properties.log.Level.NO,
+    "DEVICE_ID": "",
+}
 
 
 def device_properties(info: DeviceInfo) -> dict[str, Any]:
     return {
         "FULL_DEVICE_NAME": info.full_name,
         "DEVICE_ARCHITECTURE": info.platform,
+        "DEVICE_TYPE": _device_type(info),
+        "OPTIMIZATION_CAPABILITIES": ["FP32", "INT8"],
+        "RANGE_FOR_ASYNC_INFER_REQUESTS": (1, OPTIMAL_REQUESTS, 1),
+        "RANGE_FOR_STREAMS": (1, 1),
         "EXECUTION_DEVICES": [info.name],
         "OPTIMAL_NUMBER_OF_INFER_REQUESTS": OPTIMAL_REQUESTS,
     }
+
+
+def _device_type(info: DeviceInfo) -> Any:
+    discrete = info.is_gpu
+    with suppress(cl.Error):  # deprecated since OpenCL 2.0
+        discrete = discrete and not info.handle.host_unified_memory
+    return ov.properties.device.Type.DISCRETE if discrete else ov.properties.device.Type.INTEGRATED
+
+
+def ignored_properties(settings: Mapping[str, str]) -> dict[str, Any]:
+    """Each reads back as it was set: in its default's type where the text has one, or else as text."""
+    return _IGNORED_DEFAULTS | {key: _typed(text, _IGNORED_DEFAULTS.get(key)) for key, text in settings.items()}
+
+
+def _typed(text: str, default: Any) -> Any:
+    if isinstance(default, bool):
+        return text.upper() in ("YES", "TRUE")
+    if isinstance(default, int):
+        with suppress(ValueError):
+            return int(text)
+    return getattr(type(default), "__members__", {}).get(text.upper(), text)
 
 
 def config_properties(config: Config) -> dict[str, Any]:

@@ -12,7 +12,7 @@ import openvino as ov
 from ovkv.errors import Error
 from ovkv.graph.ir import Node
 from ovkv.runtime.explain import primitive_name
-from ovkv.runtime.step import Step
+from ovkv.runtime.step import Step, as_ovkv_error
 
 
 class Run:
@@ -33,19 +33,31 @@ class Run:
         self._callback_error: Error | None = None
 
         def on_end() -> None:
-            if step.error is None:
-                deliver(step)
+            try:
+                if step.error is None:
+                    deliver(step)
+            except Exception as error:
+                step.error = as_ovkv_error(error, "The step was committed, but its results are lost")
             self.seconds, self._running = perf_counter() - self._started, False
             if after is not None:
-                # A thread each, so that a slow callback holds up neither the scheduler nor another callback.
-                self._callback = threading.Thread(target=self._call, args=(after,), name="ovkv-callback", daemon=True)
-                self._callback.start()
+                self._start_callback(after)
 
         step.on_end = on_end
 
     @property
     def busy(self) -> bool:
         return self._running or self.holder is not None
+
+    def _start_callback(self, after: Callable[[BaseException | None], Any]) -> None:
+        try:
+            # A thread each, so that a slow callback holds up neither the scheduler nor another callback.
+            self._callback = threading.Thread(target=self._call, args=(after,), name="ovkv-callback", daemon=True)
+            self._callback.start()
+        except (RuntimeError, MemoryError) as error:
+            self._callback = None
+            what = "The step was committed, but no thread could be started for its callback"
+            self.step.error = self.step.error or as_ovkv_error(error, what)
+            self._call(after)  # given an error, it runs none of the user's code
 
     def _call(self, after: Callable[[BaseException | None], Any]) -> None:
         try:

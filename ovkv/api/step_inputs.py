@@ -115,10 +115,9 @@ def _beams(state: RequestState, given: np.ndarray | None, batch: int, source: st
     rows = sequences.rows or batch
     if given is None:
         if is_paged and rows != batch:
-            raise InputError(
-                f"{source} has a batch of {batch} rows, but the state has {rows}. "
-                "Pass beam_idx to say which row each continues, or call reset_state()"
-            )
+            has_beams = any(port.name == BEAM_IDX for port in state.engine.graph.inputs)
+            advice = "Pass beam_idx to say which row each continues, or call" if has_beams else "Call"
+            raise InputError(f"{source} has a batch of {batch} rows, but the state has {rows}. {advice} reset_state()")
         return np.arange(batch, dtype=np.int32)
     if len(given) != batch:
         raise InputError(f"beam_idx has {len(given)} entries, but {source} has a batch of {batch} rows")
@@ -154,6 +153,8 @@ def _follow_mask_and_positions(
     if given is derived or given.tolist() == derived.tolist():
         return histories
     visible = np.ones(derived.shape, bool) if visible is None else visible
+    if given.shape == (1, tokens):  # one row stands for all, as in OpenVINO
+        given = arrays[POSITION_IDS] = given.repeat(len(histories), 0)
     if given.shape != derived.shape:
         raise InputError(
             f"position_ids has shape {describe(given.shape)}, but the new tokens are {describe(derived.shape)}"

@@ -56,10 +56,12 @@ class VariableState:
             raise StateError(f"Variable {self.name!r} holds {precision_name(dtype)}, and cannot be set from {given}")
         with self._request._idle() as state:
             state.write(self.name, values)
+            self._request._forget_positions()
 
     def reset(self) -> None:
         with self._request._idle() as state:
             state.reset_variable(self.name)
+            self._request._forget_positions()
 
     def raw(self) -> RawState:
         """The codes, scales and zero points as stored."""

@@ -1,7 +1,8 @@
 """A digest of a model's graph and weights, which snapshots carry.
 
-Stored files depend on this value, so nothing here may change without a new snapshot format. It is taken from
-the model as OpenVINO reads it, not from ovkv's graph, and ignores node names and the order of nodes.
+Stored files depend on this value, so nothing here may change without a new snapshot format, except that a kind
+of operation gets its attributes listed when ovkv first runs it. It is taken from the model as OpenVINO reads it,
+not from ovkv's graph, and ignores node names, the order of nodes and inferred shapes.
 """
 
 from hashlib import sha256
@@ -9,15 +10,44 @@ from typing import Any
 
 import numpy as np
 
-# A fixed list, so that an attribute which a later OpenVINO adds to an operation changes nothing.
-_ATTRIBUTE_NAMES = """
-    activations alpha approximation_mode auto_pad axis batch_dims begin_mask causal clip destination_type
-    detect_negative detect_positive dilations direction ellipsis_mask end_mask eps eps_mode epsilon equation
-    exclude-pad exclusive hidden_size keep_dims kernel levels linear_before_reset max min mode new_axis_mask
-    normalize_variance num_groups num_splits output_padding pad_mode pads_begin pads_end reduction reverse
-    rounding_type shrink_axis_mask sort special_zero strides transpose_a transpose_b use_init_val variable_id
-"""
-_ATTRIBUTES = frozenset(_ATTRIBUTE_NAMES.split())
+_WINDOW = "auto_pad dilations pads_begin pads_end strides"
+_CELL = "activations clip hidden_size"
+# A fixed list for each kind, so that an attribute which a later OpenVINO adds to one changes nothing.
+_ATTRIBUTES_BY_KINDS = {
+    "Assign ReadValue": "variable_id",
+    "AvgPool": f"{_WINDOW} exclude-pad kernel rounding_type",
+    "BatchNormInference": "epsilon",
+    "Broadcast Round": "mode",
+    "Clamp": "max min",
+    "Concat GatherElements LogSoftmax OneHot Softmax": "axis",
+    "Convert": "destination_type",
+    "Convolution GroupConvolution": _WINDOW,
+    "CumSum": "exclusive reverse",
+    "Elu": "alpha",
+    "GRUCell": f"{_CELL} linear_before_reset",
+    "GRUSequence": f"{_CELL} direction linear_before_reset",
+    "Gather GatherND": "batch_dims",
+    "Gelu": "approximation_mode",
+    "GroupNormalization": "epsilon num_groups",
+    "IsInf": "detect_negative detect_positive",
+    "LSTMCell RNNCell": _CELL,
+    "LSTMSequence RNNSequence": f"{_CELL} direction",
+    "MVN": "eps eps_mode normalize_variance",
+    "MatMul": "transpose_a transpose_b",
+    "MaxPool": f"{_WINDOW} kernel rounding_type",
+    "NormalizeL2": "eps eps_mode",
+    "Pad": "pad_mode",
+    "ReduceL1 ReduceL2 ReduceLogicalAnd ReduceLogicalOr": "keep_dims",
+    "ReduceMax ReduceMean ReduceMin ReduceProd ReduceSum": "keep_dims",
+    "Reshape": "special_zero",
+    "ScaledDotProductAttention": "causal",
+    "ScatterElementsUpdate": "reduction use_init_val",
+    "ScatterNDUpdate": "reduction",
+    "Split": "num_splits",
+    "StridedSlice": "begin_mask ellipsis_mask end_mask new_axis_mask shrink_axis_mask",
+    "TopK": "axis mode sort",
+}
+ATTRIBUTES = {kind: sorted(names.split()) for kinds, names in _ATTRIBUTES_BY_KINDS.items() for kind in kinds.split()}
 
 
 def fingerprint(model: Any) -> str:
@@ -33,8 +63,25 @@ def fingerprint(model: Any) -> str:
         elif kind == "Parameter":
             digest.update(b"%d" % model.get_parameter_index(operation))
         else:
-            attributes = operation.get_attributes()
-            digest.update(repr([(key, attributes[key]) for key in sorted(_ATTRIBUTES & attributes.keys())]).encode())
+            digest.update(repr(_attributes(kind, operation)).encode())
         digests[operation.get_instance_id()] = digest.digest()
     ends = [digests[operation.get_instance_id()] for operation in (*model.get_results(), *model.get_sinks())]
     return sha256(b"".join(sorted(ends))).hexdigest()
+
+
+def _attributes(kind: str, operation: Any) -> list[tuple[str, Any]]:
+    found = operation.get_attributes() if kind in ATTRIBUTES else {}
+    values = {name: _plain(found[name]) for name in ATTRIBUTES.get(kind, ()) if name in found}
+    infers_pads = values.get("auto_pad") in ("same_lower", "same_upper", "valid")
+    return [(name, value) for name, value in values.items() if not (infers_pads and name.startswith("pads_"))]
+
+
+def _plain(value: Any) -> Any:
+    """One spelling, whatever types OpenVINO's bindings choose and however many digits its files keep."""
+    if isinstance(value, str):
+        return value.lower()
+    if isinstance(value, float | np.floating):
+        return f"{float(value):.5e}"
+    if isinstance(value, bool | np.bool_):
+        return bool(value)
+    return int(value) if isinstance(value, int | np.integer) else [_plain(item) for item in value]

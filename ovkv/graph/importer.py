@@ -27,6 +27,17 @@ _HEAD_REPEATS = frozenset({"Unsqueeze", "Broadcast", "Reshape", "Multiply", "Til
 _TOKEN_INPUTS = (ir.INPUT_IDS, ir.INPUTS_EMBEDS, ir.POSITION_IDS, ir.TOKEN_TYPE_IDS)
 
 
+def port_names(ports: list[Any]) -> list[str]:
+    """All different, although OpenVINO lets ports share a name: the graph knows an input by its name alone."""
+    names: list[str] = []
+    for index, port in enumerate(ports):
+        name = port_name(port, index)
+        while name in names:
+            name += f"#{index}"
+        names.append(name)
+    return names
+
+
 def port_name(port: Any, index: int) -> str:
     """The decoder contract's name where the port has one; exporters add others beside it."""
     names = port.get_names()
@@ -86,8 +97,8 @@ class _Importer:
             if operation.get_type_name() != "Parameter":
                 self._values[operation.get_instance_id()] = self._translate(operation)
         outputs = tuple(
-            Port(port_name(port, index), self._public_type(port), self._values[port.get_node().get_instance_id()][0])
-            for index, port in enumerate(self._model.outputs)
+            Port(name, self._public_type(port), self._values[port.get_node().get_instance_id()][0])
+            for name, port in zip(port_names(self._model.outputs), self._model.outputs, strict=True)
         )
         variables = tuple(
             Variable(name, variable.dtype, variable.shape, variable.read, self._assigned.get(name, variable.read))
@@ -114,7 +125,7 @@ class _Importer:
         return next((shape[:2] for shape in shapes if len(shape) >= 2), None)
 
     def _inputs(self) -> tuple[Port, ...]:
-        named = [(port_name(port, index), port) for index, port in enumerate(self._model.inputs)]
+        named = list(zip(port_names(self._model.inputs), self._model.inputs, strict=True))
         known = self._contract_shapes({name for name, _ in named})
         ports = []
         for name, port in named:

@@ -105,12 +105,6 @@ class Engine:
             self.buffers.resize(self.pool.extent)
             self.plan.release_scratch()
 
-    def poison_free_pages(self) -> None:
-        """For tests: fills every page that holds no token with bytes that are NaN in every float type."""
-        with self.between_passes(), self.pool.locked():
-            self.buffers.grow(self.pool.extent + 1, self.pool.total)
-            self.buffers.fill([*self.pool.free_pages(), *range(self.pool.extent, self.buffers.capacity)], 0xFF)
-
 
 @contextmanager
 def device_errors() -> Iterator[None]:

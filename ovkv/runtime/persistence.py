@@ -14,9 +14,9 @@ from ovkv.state.paged import Sequences
 def save(state: RequestState, file: File, metadata: Mapping[str, str]) -> None:
     state.settle()
     engine, sequences = state.engine, state.paged.sequences
-    variables = {
-        name: state.read(name) for name in engine.variables if name in engine.formats or name in state.dense.values
-    }
+    variables = state.read_all(
+        name for name in engine.variables if name in engine.formats or name in state.dense.values
+    )
     write_snapshot(
         file, Snapshot(engine.fingerprint, sequences.length, sequences.histories, sequences.window, variables, metadata)
     )

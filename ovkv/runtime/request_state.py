@@ -1,7 +1,7 @@
 """Everything that one request owns: its pages, its dense variables and its predictor."""
 
 import weakref
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -45,16 +45,19 @@ class RequestState:
         return self._sequences_for(*shapes.pop()).length if len(shapes) == 1 else self.paged.sequences.length
 
     def read(self, name: str) -> StoredVariable:
+        return self._staged[name] if name in self._staged else self.read_all([name])[name]
+
+    def read_all(self, names: Iterable[str]) -> dict[str, StoredVariable]:
+        """Takes the device once: beside running requests, each turn at it waits for a pass."""
+        with self.engine.between_passes():
+            return {name: self._staged[name] if name in self._staged else self._download(name) for name in names}
+
+    def _download(self, name: str) -> StoredVariable:
         engine = self.engine
-        if name in self._staged:
-            return self._staged[name]
-        with engine.between_passes():
-            if name in engine.formats:
-                sequences = self.paged.sequences
-                return engine.buffers.read(name, sequences.pages, sequences.kept_slots())
-            values = (
-                self.dense.values[name].download(engine.device) if name in self.dense.values else self._initial(name)
-            )
+        if name in engine.formats:
+            sequences = self.paged.sequences
+            return engine.buffers.read(name, sequences.pages, sequences.kept_slots())
+        values = self.dense.values[name].download(engine.device) if name in self.dense.values else self._initial(name)
         return StoredVariable(precision_name(values.dtype), False, values.shape, (values,))
 
     def nbytes(self, name: str) -> int:
@@ -149,7 +152,7 @@ class RequestState:
                 "are unknown. Call reset_state() before setting them, or go back with fork() or load_state()"
             )
         sequences = self._sequences_for(*shape)
-        variables = {name: self.read(name) for name in self.engine.formats}
+        variables = self.read_all(self.engine.formats)
         if sequences.kept_length != shape[1]:
             kept = kept_tokens(sequences.window, sequences.length)
             variables = {
@@ -169,7 +172,7 @@ class RequestState:
         try:
             if displaces_old:
                 # The two do not fit side by side, so the old state waits on the host in case the device fails.
-                self._staged = {name: self.read(name) for name in self.engine.formats}
+                self._staged = self.read_all(self.engine.formats)
                 with pool.locked():
                     self.paged.replace(replace(old, pages=old.pages[:, :0]))
             self._store(sequences, variables, need)

@@ -7,14 +7,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from time import perf_counter
 
-from ovkv.errors import Error
 from ovkv.runtime.executor import Executor
-from ovkv.runtime.step import PASS_ROWS, Cancelled, Member, Step
+from ovkv.runtime.step import PASS_ROWS, Cancelled, Member, Step, as_ovkv_error
 
 _IDLE_SECONDS = 1.0  # then the thread ends, so that an unused model can be collected
 # Callers that were just answered usually come straight back. Waiting for them keeps a batch together, and
 # is worth at most this share of a pass. A lone request is the only one expected, so it waits for nobody.
-_PATIENCE = 0.3
+_PATIENCE = 0.5
 _LONGEST_WAIT_SECONDS = 0.02
 # Beside decoding requests, a prompt goes in at least this many passes, so their gaps stay short.
 _PROMPT_PARTS = 8
@@ -51,12 +50,13 @@ class Scheduler:
         with self._changed:
             if step.queued or not self._closing:
                 if not step.queued:
+                    if self._thread is None:
+                        thread = threading.Thread(target=self._work, name="ovkv-scheduler", daemon=True)
+                        thread.start()
+                        self._thread = thread
                     step.queued = True
                     self._steps.append(step)
-                if self._thread is None:
-                    self._thread = threading.Thread(target=self._work, name="ovkv-scheduler", daemon=True)
-                    self._thread.start()
-                elif len(self._steps) == 1 or len(self._steps) >= self._expected:
+                if len(self._steps) == 1 or len(self._steps) >= self._expected:
                     self._changed.notify()
                 return
         step.queued = True
@@ -71,6 +71,9 @@ class Scheduler:
             thread.join()
 
     def _work(self) -> None:
+        with self._changed:
+            if self._thread is not threading.current_thread():
+                return  # Ctrl-C cut its start short, so the next step starts another
         deadline = 0.0
         while self._await_steps(deadline):
             started = perf_counter()
@@ -94,10 +97,13 @@ class Scheduler:
         outcomes: dict[Step, BaseException | None] = {
             step: Cancelled() for step in steps if step.cancelled or self._closing
         }
-        members = self._choose([step for step in steps if step not in outcomes])
-        if members:
-            with self.device():
-                outcomes |= self._run(members)
+        try:
+            members = self._choose([step for step in steps if step not in outcomes])
+            if members:
+                with self.device():
+                    outcomes |= self._run(members)
+        except Exception as failure:  # if this thread died, every caller would wait for ever
+            outcomes = dict.fromkeys(steps, as_ovkv_error(failure)) | outcomes
         with self._changed:
             # Every caller that is here now, or about to be answered, is expected for the next pass.
             self._expected = len(self._steps) if self._packable else 1
@@ -134,20 +140,12 @@ class Scheduler:
             self._executor.run(members)
         except Exception as error:
             if len(members) == 1:
-                return {members[0].step: _as_ovkv_error(error)}
+                return {members[0].step: as_ovkv_error(error)}
             # Each on its own, so that only the one at fault fails.
             return {step: outcome for member in members for step, outcome in self._run([member]).items()}
         for step, tokens in members:
             step.advance(tokens)
         return {step: None for step, _ in members if not step.remaining_tokens}
-
-
-def _as_ovkv_error(error: Exception) -> Error:
-    if isinstance(error, Error):
-        return error
-    wrapped = Error(f"The step failed: {error!r}")
-    wrapped.__cause__ = error
-    return wrapped
 
 
 @atexit.register

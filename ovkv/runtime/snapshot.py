@@ -103,11 +103,12 @@ def write_snapshot(file: File, snapshot: Snapshot) -> None:
     data = safetensors.numpy.save(tensors, header)
     try:
         if isinstance(file, str | os.PathLike):
-            _replace_file(Path(file).resolve(), data)
+            _replace_file(Path(os.path.realpath(file)), data)
         else:
             file.write(data)
     except (OSError, ValueError, TypeError, AttributeError) as error:
-        raise InputError(f"Cannot write the state to {file_name(file)}, a path or a binary file: {error}") from error
+        reason = getattr(error, "strerror", None) or error  # an OSError's own text names the temporary file
+        raise InputError(f"Cannot write the state to {file_name(file)}, a path or a binary file: {reason}") from error
 
 
 def _replace_file(path: Path, data: bytes) -> None:

@@ -25,6 +25,14 @@ class Cancelled(Error):
         super().__init__(message)
 
 
+def as_ovkv_error(error: Exception, what: str = "The step failed") -> Error:
+    if isinstance(error, Error):
+        return error
+    wrapped = Error(f"{what}: {error!r}")
+    wrapped.__cause__ = error
+    return wrapped
+
+
 @dataclass(frozen=True)
 class StepInputs:
     """Complete and checked."""
@@ -67,7 +75,7 @@ class Step:
         self.cancelled = False
         self.error: BaseException | None = None
         self.ended = threading.Event()
-        self.on_end: Callable[[], None] | None = None
+        self.on_end: Callable[[], None] | None = None  # must not raise
         chunk_tokens = max(1, PASS_ROWS // self.batch) if plan.packable else None
         with paged.pool.locked():
             self.extension = Extension(
@@ -94,18 +102,26 @@ class Step:
             self.extension.advance(tokens)
 
     def end(self, error: BaseException | None = None) -> None:
-        """Commits, unless there is an error."""
+        """Commits, unless there is an error. A failure here becomes the step's error: the scheduler must go on."""
         self.error, self.feeds = error, []
-        with self._paged.pool.locked():
-            if error is None and self._graph.variables:
-                self._commit()
-            else:
-                self.extension.release()
-            self._paged.reserve_ahead()
         on_end, self.on_end = self.on_end, None
-        if on_end is not None:
-            on_end()
-        self.ended.set()
+        before = self._paged.sequences
+        try:
+            with self._paged.pool.locked():
+                try:
+                    if error is None and self._graph.variables:
+                        self._commit()
+                finally:
+                    if self._paged.sequences is before:
+                        self.extension.release()
+                self._paged.reserve_ahead()
+        except Exception as failure:
+            what = "The step failed" if self._paged.sequences is before else "The step was committed, but then failed"
+            self.error = error or as_ovkv_error(failure, what)
+        finally:
+            if on_end is not None:
+                on_end()
+            self.ended.set()
 
     def forget(self) -> None:
         """Lets go of all memory, once ended."""

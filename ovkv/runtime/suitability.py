@@ -14,7 +14,7 @@ _LARGEST_KEY = 128.0
 def warn_of_large_keys(state: RequestState) -> None:
     """Looks once for each compiled model, at the first page that any request fills."""
     engine = state.engine
-    if engine.keys_checked:
+    if engine.keys_checked or (engine.formats and not state.paged.sequences.length):
         return
     engine.keys_checked = True
     with engine.between_passes():

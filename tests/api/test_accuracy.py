@@ -5,6 +5,7 @@ import warnings
 import numpy as np
 import pytest
 
+import ovkv
 from tests.support.compiling import compile_exact, compile_private, compile_shared
 from tests.support.feeds import full_feed, solo_logits, step, step_in_chunks, tokens
 from tests.support.graphs import llama_with_key_outliers, llama_with_large_key_bias, llama_with_position_table
@@ -113,3 +114,11 @@ def test_a_large_key_bias_is_accurate_or_warned_of(precision, limit):
 def test_an_ordinary_bias_draws_no_warning():
     logits = solo_logits(compile_private("llama-f16", "u8"), IDS)
     assert mean_kl(reference_logits("llama-f16", IDS), logits) < DEFAULT_KL
+
+
+def test_the_warning_reaches_the_users_of_a_queue():
+    queue = ovkv.AsyncInferQueue(compile_private(llama_with_large_key_bias, "u8"), 1)
+    queue.set_callback(lambda request, userdata: request.reset_state())
+    with pytest.warns(RuntimeWarning, match="u8 does not suit"):
+        queue.start_async(full_feed(IDS[:20]))
+        queue.wait_all()

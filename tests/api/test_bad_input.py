@@ -26,6 +26,7 @@ BAD_STEPS = {
     "text": ({"input_ids": np.array([["five"]])}, "input_ids"),
     "ragged ids": ({"input_ids": [[1, 2], [3]]}, "input_ids"),
     "no tokens": ({"input_ids": np.zeros((1, 0), np.int64)}, "input_ids"),
+    "more than any memory": ({"input_ids": np.broadcast_to(np.int64(1), (1, 2**56))}, "memory"),
     "no rows": ({"input_ids": np.zeros((0, 3), np.int64)}, "input_ids"),
     "ids of rank 1": ({"input_ids": IDS[0]}, "input_ids"),
     "ids of rank 3": ({"input_ids": IDS[None]}, "input_ids"),

@@ -115,12 +115,14 @@ def test_the_callers_config_is_left_alone():
     assert config == {"KV_CACHE_PRECISION": "u8", "PERFORMANCE_HINT": "LATENCY"}
 
 
-@pytest.mark.parametrize("obstacle", ["read-only", "a file"])
+@pytest.mark.parametrize("obstacle", ["read-only", "a file", "too long"])
 def test_a_cache_folder_that_cannot_be_written_is_no_obstacle(tmp_path, obstacle):
     # Root ignores permissions, but not a file where a folder should be.
     if obstacle == "read-only":
         (tmp_path / "cache").mkdir(mode=0o555)
-    else:
+    elif obstacle == "a file":
         (tmp_path / "cache").touch()
+    else:
+        tmp_path /= "x" * 5000
     logits = solo_logits(compile_private("llama-head10", CACHE_DIR=str(tmp_path / "cache" / "ovkv")), IDS)
     np.testing.assert_array_equal(logits, solo_logits(compile_shared("llama-head10"), IDS))

@@ -192,3 +192,22 @@ def test_wait_all_raises_a_callbacks_exception(ov):
     queue.start_async(X)
     with pytest.raises(ValueError, match="from the callback"):
         queue.wait_all()
+
+
+def test_a_step_started_on_a_queues_request_is_one_of_its_jobs(ov):
+    queue, calls = ov.AsyncInferQueue(ov.compiled(MODEL), 1), []
+    queue.set_callback(lambda request, userdata: calls.append((userdata, request.get_tensor("logits").shape[1])))
+    queue.start_async(full_feed(tokens(5)), "the queue's")
+    queue.wait_all()
+    queue[0].start_async(full_feed(tokens(300), past=5), "the request's")
+    queue.wait_all()
+    assert calls == [("the queue's", 5), ("the queue's", 300)]
+
+
+def test_a_callback_set_on_a_queues_request_replaces_the_queues(ov):
+    queue, calls = ov.AsyncInferQueue(ov.compiled(accumulator), 1), []
+    queue.set_callback(lambda request, userdata: calls.append("the queue's"))
+    queue[0].set_callback(calls.append, "its own")
+    queue[0].start_async(X)
+    queue.wait_all()
+    assert calls == ["its own"]

@@ -141,3 +141,35 @@ def test_tensor_from_type_and_shape(ov):
     tensor.data[:] = 7
     assert (list(tensor.shape), tensor.element_type, tensor.size, tensor.byte_size) == ([2, 3], ov.Type.i64, 6, 48)
     assert (tensor.data == 7).all()
+
+
+@pytest.mark.parametrize("device", ["AUTO:CPU", "AUTO:NPU,CPU", "AUTO:-GPU", "MULTI:CPU", "HETERO:CPU", "BATCH:CPU(4)"])
+def test_a_device_can_be_chosen_from_a_list(ov, device):
+    assert ov.Core().compile_model(accumulator(), device).get_property("EXECUTION_DEVICES") == ["CPU"]
+
+
+@pytest.mark.parametrize("device", ["AUTO:ABACUS", "AUTO:-CPU,-GPU,-NPU"])
+def test_a_list_that_leaves_no_device_is_an_error(ov, device):
+    with pytest.raises(RuntimeError):
+        ov.Core().compile_model(accumulator(), device)
+
+
+def test_common_properties_can_be_read_without_being_set(ov):
+    core, properties = ov.Core(), ov.properties
+    assert core.get_property("CPU", properties.hint.performance_mode) == properties.hint.PerformanceMode.LATENCY
+    assert core.get_property("CPU", "DEVICE_TYPE") == properties.device.Type.INTEGRATED
+    assert "FP32" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+    assert len(core.get_property("CPU", "RANGE_FOR_ASYNC_INFER_REQUESTS")) == 3
+    compiled = ov.compiled(accumulator)
+    assert compiled.get_property("PERFORMANCE_HINT") == "LATENCY"
+    assert compiled.get_property("NUM_STREAMS") == 1
+    assert compiled.get_property("INFERENCE_NUM_THREADS") >= 0
+
+
+def test_hints_read_back_in_their_own_types(ov):
+    core, throughput = ov.Core(), ov.properties.hint.PerformanceMode.THROUGHPUT
+    core.set_property("CPU", {"PERFORMANCE_HINT": throughput, "INFERENCE_NUM_THREADS": "1", "ENABLE_CPU_PINNING": "NO"})
+    assert core.get_property("CPU", "PERFORMANCE_HINT") == throughput
+    assert core.get_property("CPU", "INFERENCE_NUM_THREADS") == 1
+    assert core.get_property("CPU", "ENABLE_CPU_PINNING") is False
+    assert core.compile_model(accumulator(), "CPU").get_property("PERFORMANCE_HINT") == "THROUGHPUT"

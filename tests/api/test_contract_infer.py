@@ -1,6 +1,10 @@
 """Synchronous inference, tensors and results behave alike in OpenVINO and ovkv."""
 
+import copy
+import pickle
+
 import numpy as np
+import openvino.opset13 as ops
 import pytest
 
 from tests.support.feeds import full_feed, tokens
@@ -171,3 +175,27 @@ def test_the_decoding_loop_of_optimum_intel(ov):
         request.wait()
         logits.append(request.get_tensor("logits").data.copy())
     assert_close(np.concatenate(logits, axis=1), reference_logits(MODEL, ids))
+
+
+def test_inputs_that_share_a_name_are_told_apart(ov):
+    def difference():
+        operands = [ops.parameter([1, 4], np.float32, name="same") for _ in range(2)]
+        return ov.Model([ops.result(ops.subtract(*operands))], operands)
+
+    compiled = ov.compile_again(difference)
+    assert_close(compiled([3 * X, X])[0], 2 * X)
+    assert_close(compiled({compiled.input(1): 3 * X, compiled.input(0): X})[0], -2 * X)
+
+
+def test_one_row_of_positions_serves_a_whole_batch(ov):
+    rows, request = np.stack([tokens(6, seed) for seed in range(3)]), ov.request(MODEL)
+    for past, ids in ((0, rows[:, :5]), (5, rows[:, 5:])):
+        feed = full_feed(ids, past)
+        logits = request.infer(feed | {"position_ids": feed["position_ids"][:1]})["logits"]
+    assert_close(logits, np.concatenate([reference_logits(MODEL, row)[:, 5:] for row in rows]))
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, pickle.dumps])
+def test_a_request_cannot_be_copied(ov, duplicate):
+    with pytest.raises(TypeError, match="InferRequest"):
+        duplicate(ov.request(accumulator))

@@ -121,3 +121,19 @@ def test_query_positions_are_those_of_the_last_step():
     step(other, [1])
     np.testing.assert_array_equal(np.ravel(request.query_positions()), np.arange(20, 320))
     np.testing.assert_array_equal(np.ravel(other.query_positions()), [3])
+
+
+@pytest.mark.parametrize("change", ["reset", "trim", "load", "set"])
+def test_query_positions_are_forgotten_with_the_state_that_they_describe(change):
+    request, file = request_after(compile_shared(), tokens(20)), io.BytesIO()
+    request.save_state(file)
+    request.trim(0)
+    assert request.query_positions().shape == (1, 20)
+    state = request.query_state()[0]
+    {
+        "reset": request.reset_state,
+        "trim": lambda: request.trim(1),
+        "load": lambda: request.load_state(io.BytesIO(file.getvalue())),
+        "set": lambda: setattr(state, "state", state.state),
+    }[change]()
+    assert request.query_positions().size == 0

@@ -9,7 +9,7 @@ from tests.support.compiling import PRECISIONS, compile_exact, compile_private, 
 from tests.support.feeds import request_after, solo_logits, step, step_in_chunks, tokens
 from tests.support.models import WEIGHT_FORMATS
 from tests.support.passes import in_threads
-from tests.support.states import assert_same_bits, stored_bytes
+from tests.support.states import assert_same_bits, poison_free_pages, stored_bytes
 
 CASES = [("llama-int8", precision) for precision in PRECISIONS] + [
     (model, None) for model in [*WEIGHT_FORMATS, "llama-head10", "llama-head100"] if model != "llama-int8"
@@ -80,7 +80,7 @@ def test_another_compilation_gives_the_same_bits():
 def test_what_a_recycled_page_held_reaches_neither_logits_nor_state(precision):
     clean, dirty, ids = compile_shared("llama-int8", precision), compile_private("llama-int8", precision), tokens(37)
     request_after(dirty, tokens(400, seed=1)).close()
-    dirty._engine.poison_free_pages()
+    poison_free_pages(dirty)
     request = dirty.create_infer_request()
     assert_same_bits(step_in_chunks(request, ids, [1, 1, 19, 1, 15]), solo_logits(clean, ids))
     assert stored_bytes(request) == stored_bytes(request_after(clean, ids))

@@ -83,3 +83,16 @@ def test_every_missing_op_is_listed_with_a_node():
         ovkv.compile_model(openvino.Model([result("y", normalized)], [image]))
     for expected in ("GridSample", "the_warp", "LRN", "the_response_norm"):
         assert expected in str(caught.value)
+
+
+def test_an_overlong_path_is_refused(folder):
+    with pytest.raises(ovkv.InputError, match="too long"):
+        ovkv.compile_model("x" * 5000)
+    with pytest.raises(ovkv.InputError, match="too long"):
+        ovkv.Core().read_model(folder, "x" * 5000)
+
+
+def test_a_config_in_the_devices_place_is_refused(folder):
+    for config in ({"KV_CACHE_PRECISION": "u8"}, {}):
+        with pytest.raises(ovkv.InputError, match=r"device.*dict"):
+            ovkv.compile_model(folder, config)

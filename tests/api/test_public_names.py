@@ -63,3 +63,18 @@ def test_profiling_gives_times_by_primitive():
 def test_attach_refuses_what_is_not_optimum_intels():
     with pytest.raises(ovkv.InputError, match="OVModelForCausalLM"):
         ovkv.attach(compile_shared())
+
+
+def test_openvinos_submodules_can_be_imported():
+    import ovkv.opset13 as ops
+    import ovkv.properties.hint as hints
+    from ovkv.op.util import Variable
+    from ovkv.preprocess import PrePostProcessor
+
+    from ovkv import properties
+
+    assert (ops, properties, hints) == (openvino.opset13, openvino.properties, openvino.properties.hint)
+    assert hints.__name__ == hints.__spec__.name == "openvino.properties.hint"
+    assert (Variable, PrePostProcessor) == (openvino.op.util.Variable, openvino.preprocess.PrePostProcessor)
+    with pytest.raises(ModuleNotFoundError, match="nonesuch"):
+        import ovkv.properties.nonesuch  # noqa: F401

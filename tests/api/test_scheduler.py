@@ -361,3 +361,28 @@ def test_state_operations_from_many_threads_while_the_pool_grows():
 
     in_threads(branch_and_rewind, range(8))
     assert_all_free(compiled)
+
+
+def test_wait_all_waits_for_the_steps_that_a_queues_callback_starts():
+    compiled, picked = compile_shared(), []
+    queue = ovkv.AsyncInferQueue(compiled, 2)
+
+    def pick(request, _):
+        picked.append(int(request.get_tensor("logits").data[0, -1].argmax()))
+        if len(picked) < 10:
+            start(request, picked[-1:])
+
+    queue.set_callback(pick)
+    start(queue, PAST)
+    queue.wait_all()
+    assert list(picked) == generate(compiled.create_infer_request(), PAST, 10)
+
+
+def test_wait_for_takes_any_number_and_nothing_else():
+    request = compile_shared().create_infer_request()
+    for timeout in (float("inf"), 1e300, 10**400):
+        start(request, PAST)
+        assert request.wait_for(timeout)
+    for timeout in (float("nan"), None, "1"):
+        with pytest.raises(ovkv.InputError, match="timeout"):
+            request.wait_for(timeout)

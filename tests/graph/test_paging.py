@@ -5,6 +5,7 @@ import openvino as ov
 import openvino.opset15 as ops
 import pytest
 
+import ovkv
 from ovkv.graph.packable import packing_obstacle
 from tests.graph.trials import ints, ops_of, optimized
 from tests.support.compiling import compile_private
@@ -126,3 +127,46 @@ def test_decoders(name):
         }
         assert_close(ours.infer(feed)["logits"], reference.infer(feed)["logits"], 1e-4)
         past += count
+
+
+def bare_attention(queries="free", masking="none"):
+    """Attention over a cache, with no beam_idx. The queries are an input of their own length, or its last row."""
+    inputs = [parameter(name, [-1, 2, -1, SIZE]) for name in "qkv"]
+    query = inputs[0] if queries == "free" else ops.gather(inputs[0], ints(-1), np.int64(2))
+    batch = ops.gather(ops.shape_of(inputs[1]), ints(0), np.int64(0))
+    empty = ops.broadcast(np.float32(0), ops.concat([batch, ints(2, 0, SIZE)], 0))
+    states = [variable(name, [-1, 2, -1, SIZE]) for name in ("key", "value")]
+    caches = [ops.concat([ops.read_value(empty, state), new], 2) for state, new in zip(states, inputs[1:], strict=True)]
+    bias = [parameter("bias", [1, 1, -1, -1])] * (masking == "bias")
+    attended = ops.scaled_dot_product_attention(query, *caches, *bias, causal=masking == "causal")
+    return ov.Model([result("y", attended)], [*map(ops.assign, caches, states)], inputs + bias)
+
+
+@pytest.mark.parametrize("masking", ["none", "causal", "bias"])
+@pytest.mark.parametrize("queries", ["free", "last"])
+def test_fewer_queries_than_new_keys_are_the_last_ones(queries, masking):
+    compiled = compile_private(lambda: bare_attention(queries, masking), EXECUTION_MODE_HINT="ACCURACY")
+    request, past = compiled.create_infer_request(), 0
+    assert all(state.paged for state in request.query_state())
+    keys, values = (random_array((2, 2, 40, SIZE), seed) for seed in (1, 2))
+    for count, end in [(3, 18), (1, 23), (4, 27), (1, 28)]:
+        query = random_array((2, 2, count, SIZE), end)
+        feed = {"q": query, "k": keys[:, :, past:end], "v": values[:, :, past:end]}
+        query = query if queries == "free" else query[:, :, -1:]
+        scores = query @ keys[:, :, :end].swapaxes(2, 3) / SIZE**0.5
+        if masking == "bias":
+            feed["bias"] = random_array((1, 1, *scores.shape[2:]))
+            scores += feed["bias"]
+        weights = np.tril(np.exp(scores), end - query.shape[2]) if masking == "causal" else np.exp(scores)
+        assert_close(request.infer(feed)["y"], weights / weights.sum(-1, keepdims=True) @ values[:, :, :end], 1e-5)
+        past = end
+
+
+def test_what_a_bare_attention_cannot_take_is_refused_in_its_own_terms():
+    request = compile_private(bare_attention).create_infer_request()
+    request.infer([random_array((1, 2, 3, SIZE))] * 3)
+    with pytest.raises(ovkv.InputError, match="4 queries are more than the 3 new keys"):
+        request.infer([random_array((1, 2, count, SIZE)) for count in (4, 3, 3)])
+    with pytest.raises(ovkv.InputError, match="reset_state") as caught:
+        request.infer([random_array((2, 2, 3, SIZE))] * 3)
+    assert "beam_idx" not in str(caught.value)

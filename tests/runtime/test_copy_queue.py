@@ -19,8 +19,15 @@ HOLD_S = 0.5
 @contextlib.contextmanager
 def uploads_held_back(compiled, monkeypatch):
     """The copy queue stands behind a user event, and until it moves new buffers hold zeros."""
-    device = compiled._engine.device
+    device, events, enqueue_copy = compiled._engine.device, [], cl.enqueue_copy
+
+    def copy_and_keep_the_event(*arguments, **options):
+        # Dropping the event of a copy that is held back would block with the GIL, which the timer needs.
+        events.append(enqueue_copy(*arguments, **options))
+        return events[-1]
+
     with monkeypatch.context() as patch:
+        patch.setattr(cl, "enqueue_copy", copy_and_keep_the_event)
         patch.setattr(device, "allocate", lambda nbytes: device.upload(np.zeros(max(nbytes, 4), np.uint8)))
         gate = cl.UserEvent(device.context)
         cl.enqueue_barrier(device.copy_queue, wait_for=[gate])

@@ -22,7 +22,7 @@ def test_no_length_builds_a_program_or_copies_a_weight(tmp_path):
 
 def test_decoding_does_not_walk_the_plan_again(monkeypatch):
     request, prepared, prepare = compile_private().create_infer_request(), [], Plan._prepare
-    monkeypatch.setattr(Plan, "_prepare", lambda plan, sizes: prepared.append(sizes) or prepare(plan, sizes))
+    monkeypatch.setattr(Plan, "_prepare", lambda *arguments: prepared.append(arguments) or prepare(*arguments))
     for token in tokens(40):
         step(request, [token])
     assert len(prepared) == 1

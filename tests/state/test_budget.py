@@ -5,10 +5,18 @@ import numpy as np
 import pytest
 
 import ovkv
+from ovkv.runtime.page_buffers import SLACK_BYTES
 from tests.support.compiling import PAGE_TOKENS, PRECISIONS, compile_private, compile_shared
 from tests.support.feeds import request_after, solo_logits, step, step_in_chunks, tokens
 from tests.support.passes import PassGate
-from tests.support.states import assert_all_free, assert_continues, assert_same_bits, pages_held, unchanged
+from tests.support.states import (
+    assert_all_free,
+    assert_continues,
+    assert_same_bits,
+    pages_held,
+    poison_free_pages,
+    unchanged,
+)
 
 # llama-int8 has 2 layers of keys and values, each with 2 heads of 64; a scale and a zero point take 8 bytes.
 BYTES_A_TOKEN = {"f32": 8 * 256, "f16": 8 * 128, "u8": 8 * (64 + 8), "u4": 8 * (32 + 8)}
@@ -130,7 +138,7 @@ def test_garbage_collection_returns_pages_but_not_under_a_live_handle():
     digest = state.digest()
     del request
     gc.collect()
-    compiled._engine.poison_free_pages()
+    poison_free_pages(compiled)
     assert state.digest() == digest
     del state
     gc.collect()
@@ -190,3 +198,63 @@ def test_requests_that_have_not_stepped_cost_under_100_kb_each():
         tracemalloc.stop()
     assert allocated / len(requests) < 100_000
     assert_all_free(compiled)
+
+
+def test_a_step_past_the_budget_is_refused_before_any_work_that_grows_with_it():
+    request, ids = compile_private(KV_CACHE_TOKENS=256).create_infer_request(), tokens(1 << 20)
+    tracemalloc.start()
+    try:
+        with pytest.raises(ovkv.CacheFullError):
+            step(request, ids)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    # Copies of the ids and positions take 8 bytes a token each; RoPE's tables would take 512, and the logits 1,024.
+    assert peak < 100 * len(ids)
+
+
+def test_a_snapshot_that_cannot_fit_does_not_cost_the_request_its_pages(tmp_path):
+    request_after(compile_shared(), tokens(200)).save_state(tmp_path / "large")
+    compiled = compile_private(KV_CACHE_TOKENS=64)
+    request = request_after(compiled, tokens(20))
+    with pytest.raises(ovkv.CacheFullError):
+        request.load_state(tmp_path / "large")
+    assert pages_held(compiled) == 2
+    assert_continues(request, compile_shared(), tokens(20))
+
+
+def test_a_snapshot_that_fits_only_in_place_of_the_old_state_is_loaded(tmp_path):
+    request_after(compile_shared(), tokens(50)).save_state(tmp_path / "state")
+    request = request_after(compile_private(KV_CACHE_TOKENS=64), tokens(50, seed=1))
+    request.load_state(tmp_path / "state")
+    assert_continues(request, compile_shared(), tokens(50))
+
+
+def test_a_windowed_snapshot_loads_under_the_budget_that_it_was_made_in(tmp_path):
+    compiled = compile_private(KV_CACHE_TOKENS=16 + 4)
+    with compiled.create_infer_request() as original:
+        original.set_window(16, sinks=4)
+        step_in_chunks(original, tokens(100), 5)
+        original.save_state(tmp_path / "state")
+        expected = step(original, [1])
+    # Its three pages fit beside this one only because a window adds two.
+    with request_after(compiled, tokens(3)), compiled.create_infer_request() as restored:
+        restored.load_state(tmp_path / "state")
+        assert compiled.memory_stats().pages_total == 3 + 2
+        assert_same_bits(step(restored, [1]), expected)
+
+
+def test_release_memory_shrinks_the_device_buffers_to_the_pages_in_use():
+    compiled = compile_private()
+
+    def buffer_bytes():
+        return sum(buffer.size - SLACK_BYTES for part in compiled._engine.buffers.parts.values() for buffer in part)
+
+    filler, survivor = request_after(compiled, tokens(1500), logits="last"), request_after(compiled, tokens(40))
+    filler.close()
+    assert buffer_bytes() >= 1540 * BYTES_A_TOKEN["u8"]
+    compiled.release_memory()
+    assert buffer_bytes() == 3 * PAGE_TOKENS * BYTES_A_TOKEN["u8"]
+    survivor.close()
+    compiled.release_memory()
+    assert buffer_bytes() == 0

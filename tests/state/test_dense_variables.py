@@ -148,3 +148,19 @@ def test_rewinding_a_dense_variable_is_refused(rewind):
     request = request_after(compile_shared(llama_with_dense_variable), tokens(20))
     with unchanged(request), pytest.raises(ovkv.StateError, match="mood"):
         rewind(request)
+
+
+def test_setting_a_cache_that_is_not_paged_sets_the_length_and_the_next_position():
+    def llama_that_shows_its_caches():
+        model = graphs.read_llama("llama-f32")
+        model.add_outputs([sink.input_value(0) for sink in model.get_sinks()])
+        return model
+
+    compiled = compile_exact(llama_that_shows_its_caches)
+    source, request = request_after(compiled, tokens(12)), request_after(compiled, tokens(20, seed=1))
+    values = state_values(source)
+    for state in request.query_state():
+        assert not state.paged
+        state.state = ovkv.Tensor(values[state.name])
+    assert request.state_length == 12
+    assert_same_bits(step(request, [1, 2]), step(source, [1, 2]))

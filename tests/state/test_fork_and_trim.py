@@ -6,7 +6,7 @@ import pytest
 import ovkv
 from tests.support.compiling import PRECISIONS, compile_private, compile_shared
 from tests.support.feeds import as_batch, request_after, solo_logits, step, step_in_chunks, tokens
-from tests.support.states import assert_continues, assert_same_bits, digests, pages_held, unchanged
+from tests.support.states import assert_continues, assert_same_bits, digests, pages_held, poison_free_pages, unchanged
 
 IDS = tokens(40)
 CUTS = [0, 1, 15, 16, 17, 32, 39, 40]
@@ -60,7 +60,7 @@ def test_neither_side_of_a_fork_sees_what_the_other_does(change, changed):
     actor, bystander = (parent, parent.fork()) if changed == "parent" else (parent.fork(), parent)
     with unchanged(bystander):
         CHANGES[change](actor)
-        compiled._engine.poison_free_pages()
+        poison_free_pages(compiled)
     assert_continues(bystander, compiled, IDS)
 
 
@@ -71,7 +71,7 @@ def test_a_chain_of_forks_outlives_its_ancestors():
         step(request, chunk)
         request = request.fork()
     gc.collect()
-    compiled._engine.poison_free_pages()
+    poison_free_pages(compiled)
     assert_continues(request, compiled, ids)
 
 

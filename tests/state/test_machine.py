@@ -27,7 +27,7 @@ import ovkv
 from tests.support.compiling import PAGE_TOKENS, PRECISIONS, compile_private, compile_shared
 from tests.support.feeds import step, tokens
 from tests.support.passes import device_failure
-from tests.support.states import assert_all_free, assert_same_bits, digests
+from tests.support.states import assert_all_free, assert_same_bits, digests, poison_free_pages
 
 ACTIONS = int(os.environ.get("OVKV_MACHINE_ACTIONS", "2000"))
 BUDGET_TOKENS = 160
@@ -213,7 +213,7 @@ class Requests(RuleBasedStateMachine):
     def books_balance(self):
         self.tally["actions"] += 1
         self.compiled.audit()
-        self.compiled._engine.poison_free_pages()
+        poison_free_pages(self.compiled)
         for conversation in self.conversations:
             assert conversation.request.state_length == len(conversation.ids)
 

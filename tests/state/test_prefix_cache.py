@@ -10,7 +10,7 @@ from tests.support.compiling import PRECISIONS, compile_private, compile_shared
 from tests.support.feeds import full_feed, request_after, solo_logits, step, step_in_chunks, tokens
 from tests.support.graphs import llama_with_dense_variable
 from tests.support.passes import PassGate, device_failure, in_threads
-from tests.support.states import assert_all_free, assert_same_bits, digests, pages_held, state_values
+from tests.support.states import assert_all_free, assert_same_bits, digests, pages_held, poison_free_pages, state_values
 
 PROMPT = tokens(100)
 
@@ -245,7 +245,7 @@ def test_release_memory_empties_the_cache_and_spares_open_requests(compiled):
     request = scoped(compiled)
     step(request, PROMPT[:90])
     compiled.release_memory()
-    compiled._engine.poison_free_pages()
+    poison_free_pages(compiled)
     assert ask(compiled, tokens(100, seed=1)) == 0
     assert_same_bits(step(request, PROMPT[90:]), solo_logits(compile_shared(), PROMPT)[:, -1:])
     request.close()
@@ -256,3 +256,13 @@ def test_threads_that_fill_the_cache_with_one_prompt_at_once(compiled):
     for logits in in_threads(lambda _: step(scoped(compiled), PROMPT), range(8)):
         assert_same_bits(logits, solo_logits(compile_shared(), PROMPT)[:, -1:])
     assert ask(compiled, PROMPT) == 96
+
+
+def test_in_a_full_cache_a_trimmed_request_takes_its_last_page_back_from_the_cache():
+    compiled, ids = compile_private(KV_CACHE_TOKENS=64), tokens(80)
+    with scoped(compiled) as request:
+        step(request, ids)
+        request.trim(3)
+        assert compiled.memory_stats().pages_free == 0
+        assert_same_bits(step(request, [1, 2]), solo_logits(compile_shared(), [*ids[:77], 1, 2])[:, -1:])
+    assert ask(compiled, ids) == 64

@@ -7,7 +7,7 @@ import ovkv
 from tests.support.compiling import PRECISIONS, compile_private, compile_shared
 from tests.support.feeds import request_after, solo_logits, step, tokens
 from tests.support.passes import CHUNK_TOKENS, device_failure
-from tests.support.states import assert_continues, assert_same_bits, pages_held, unchanged
+from tests.support.states import assert_continues, assert_same_bits, pages_held, poison_free_pages, unchanged
 
 
 def assert_step_fails_cleanly(compiled, request, ids, after_passes=0, **other_inputs):
@@ -63,5 +63,5 @@ def test_a_failed_step_brings_back_the_window_it_had_moved_past():
         each.set_window(24, sinks=3)
         step(each, tokens(70))
     assert_step_fails_cleanly(compiled, request, tokens(3 * CHUNK_TOKENS, seed=1), after_passes=2)
-    compiled._engine.poison_free_pages()
+    poison_free_pages(compiled)
     assert_same_bits(step(request, tokens(30, seed=2)), step(twin, tokens(30, seed=2)))

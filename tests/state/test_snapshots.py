@@ -17,7 +17,7 @@ from tests.support.feeds import generate, request_after, solo_logits, step, step
 from tests.support.graphs import llama_with_dense_variable, node_named, read_llama
 from tests.support.models import MODELS_FOLDER, model_xml
 from tests.support.passes import PATIENCE_S
-from tests.support.states import assert_continues, assert_same_bits, stored_bytes, unchanged
+from tests.support.states import assert_continues, assert_same_bits, poison_free_pages, stored_bytes, unchanged
 
 MODEL = "llama-int8"
 IDS = tokens(37)
@@ -129,7 +129,7 @@ def test_the_file_is_within_5_percent_of_the_stored_bytes(precision):
 def test_it_is_a_safetensors_file_that_holds_nothing_past_the_length(snapshot):
     compiled = compile_private()
     request_after(compiled, tokens(300, seed=2)).close()
-    compiled._engine.poison_free_pages()
+    poison_free_pages(compiled)
     request = compiled.create_infer_request()
     step_in_chunks(request, [*IDS, *tokens(30, seed=3)], 9)
     request.trim(30)
@@ -235,3 +235,22 @@ def test_the_same_model_is_recognized_however_it_was_loaded(snapshot, source, tm
     request = compiled.create_infer_request()
     request.load_state(io.BytesIO(snapshot))
     assert stored_bytes(request) == stored_bytes(request_after(compile_shared(), IDS))
+
+
+@pytest.mark.parametrize("target", ["no folder/state", "folder", "x" * 5000, "loop/state"], ids=lambda name: name[:9])
+def test_a_failed_save_names_the_target_and_no_temporary_file(tmp_path, target):
+    (tmp_path / "folder").mkdir()
+    (tmp_path / "loop").symlink_to("loop")
+    with pytest.raises(ovkv.InputError, match=target) as caught:
+        request_after(compile_shared(), IDS).save_state(tmp_path / target)
+    assert "partial" not in str(caught.value)
+
+
+def test_saving_takes_one_turn_at_the_device(monkeypatch):
+    """Beside running requests, each turn waits for a pass."""
+    compiled, turns = compile_shared(llama_with_dense_variable), []
+    request, scheduler = request_after(compiled, IDS), compiled._engine.scheduler
+    device = scheduler.device
+    monkeypatch.setattr(scheduler, "device", lambda: turns.append(1) or device())
+    snapshot_of(request)
+    assert len(turns) == 1

@@ -174,3 +174,14 @@ def test_state_length_counts_tokens():
     request.reset_state()
     assert request.state_length == 0
     assert [state.nbytes for state in request.query_state()] == [0] * 4
+
+
+def test_a_shorter_state_keeps_the_requests_padding_and_a_longer_one_does_not():
+    compiled, mask = compile_shared(MODEL, "f32"), (np.arange(20) >= 5).astype(np.int64)[None]
+    earlier, padded = compiled.create_infer_request(), compiled.create_infer_request()
+    step(earlier, IDS[:12], attention_mask=mask[:, :12])
+    step(padded, IDS, attention_mask=mask)
+    write_states(padded, state_values(earlier))
+    assert_same_bits(step(padded, [1]), step(earlier, [1]))
+    write_states(padded, state_values(request_after(compiled, tokens(30))))
+    assert_continues(padded, compiled, tokens(30))

@@ -5,13 +5,14 @@ import pytest
 
 import ovkv
 from tests.support.compiling import PRECISIONS, compile_exact, compile_private, compile_shared
-from tests.support.feeds import request_after, step, step_in_chunks, tokens
+from tests.support.feeds import left_pad, request_after, step, step_in_chunks, tokens
 from tests.support.reference import assert_close, windowed_reference_logits
 from tests.support.states import (
     assert_continues,
     assert_same_bits,
     digests,
     pages_held,
+    poison_free_pages,
     state_values,
     unchanged,
 )
@@ -157,7 +158,7 @@ def test_a_fork_keeps_it(length):
 def test_a_snapshot_keeps_it(precision, length):
     compiled, file = compile_shared(MODEL, precision), io.BytesIO()
     windowed(compiled, 16, 4, IDS[:length]).save_state(file)
-    compiled._engine.poison_free_pages()
+    poison_free_pages(compiled)
     restored = compiled.create_infer_request()
     restored.load_state(io.BytesIO(file.getvalue()))
     assert_continues_in_window(restored, compiled, 16, 4, length)
@@ -185,3 +186,29 @@ def test_then_it_works_only_within_the_sinks(length):
         assert_continues_in_window(request.fork(kept), compiled, 16, 4, kept)
     request.trim(length - 4)
     assert_continues_in_window(request, compiled, 16, 4, length=4)
+
+
+@pytest.mark.parametrize("window", [(16, 0), (9, 4), (20, 24)], ids=str)
+def test_with_left_padding_the_window_and_its_sinks_count_padded_places(window):
+    (ids, mask), (size, sinks) = left_pad([tokens(70, seed=1), tokens(49, seed=2)]), window
+    request = windowed(compile_exact(), *window)
+    logits = [step(request, ids[:, :30], attention_mask=mask[:, :30])]
+    logits += [step(request, chunk) for chunk in np.split(ids[:, 30:], [1, 2, 39], axis=1)]
+    logits = np.concatenate(logits, axis=1)
+    assert np.isfinite(logits).all()
+    for row, padding in enumerate([0, 21]):
+        windows = [(size, max(sinks - padding, 0))] * (70 - padding)
+        assert_close(logits[row, padding:], windowed_reference_logits(MODEL, ids[row, padding:], windows)[0])
+
+
+def test_once_tokens_have_left_variables_can_be_set_only_to_the_kept_length():
+    compiled = compile_shared(MODEL, "f32")
+    request = windowed(compiled, 16, 4, IDS[:100])
+    kept = state_values(request)
+    for state in request.query_state():
+        state.state = ovkv.Tensor(kept[state.name][:, :, :-3].copy())
+    with pytest.raises(ovkv.StateError, match="left the window"):
+        step(request, [1])
+    for state in request.query_state():
+        state.state = ovkv.Tensor(kept[state.name])
+    assert_continues_in_window(request, compiled, 16, 4, length=100)

@@ -26,6 +26,9 @@ class PassGate:
         return self
 
     def __exit__(self, *exception):
+        self.open()
+
+    def open(self):
         self._allow(float("inf"))
 
     def wait_for_pass(self):

@@ -49,6 +49,15 @@ def unchanged(request):
     assert (request.state_length, digests(request)) == before
 
 
+def poison_free_pages(compiled):
+    """Fills every page that holds no token with bytes that are NaN in every float type."""
+    engine = compiled._engine
+    pool, buffers = engine.pool, engine.buffers
+    with engine.between_passes(), pool.locked():
+        buffers.grow(pool.extent + 1, pool.total)
+        buffers.fill([*pool.free_pages(), *range(pool.extent, buffers.capacity)], 0xFF)
+
+
 def assert_all_free(compiled):
     stats = compiled.memory_stats()
     assert (stats.pages_free, stats.pages_shared, stats.bytes_used) == (stats.pages_total, 0, 0)

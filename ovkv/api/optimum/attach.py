@@ -77,7 +77,7 @@ def _ancestor(cls: type, *names: str) -> type | None:
 
 def _subclass(stock_class: type, members: Members) -> type:
     """It keeps the class's name, by which pipeline() tells what a model can do."""
-    namespace = {
+    namespace: dict[str, object] = {
         name: member if isinstance(member, property) else _replacing(getattr(stock_class, name), member)
         for name, member in members.items()
     }

@@ -55,7 +55,7 @@ class _EncoderCalls:
 
 def _encoder_request(encoder: Any) -> _EncoderCalls | None:
     compiled = _seam(encoder).compiled
-    return compiled and _EncoderCalls(compiled)
+    return None if compiled is None else _EncoderCalls(compiled)
 
 
 def _call_field(name: str) -> property:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ovkv.graph.builder import Builder
-from ovkv.graph.dims import PAST, evaluate_shape, is_static, static
+from ovkv.graph.dims import PAST, Dim, evaluate_shape, is_static, less, static
 from ovkv.graph.host import EVALUATORS, compute
 from ovkv.graph.ir import BEAM_IDX, F32, Graph, Node, Variable, ordered
 from ovkv.graph.rewrites.engine import Pass
@@ -54,21 +54,32 @@ def page_caches(graph: Graph, build: Builder) -> Graph:
         query, key, value = node.inputs[0], *(new_rows[cache.grown] for cache in matches[old])
         for operand in (query, key, value):
             build.same(operand.shape[0], batch)
+        for operand in (key, value):
             build.same(operand.shape[2], tokens)
+        queries = query.shape[2]
+        build.require(less(queries, tokens + 1), "{} queries are more than the {} new keys", queries, tokens)
         visibility = Visibility("causal" if node["causal"] else "all")
         for mask in node.inputs[3:]:
             visibility = visibilities[mask] = visibilities.get(mask) or classify_mask(mask)
         names = [cache.variable.name for cache in matches[old]]
-        return _paged_attention(build, node, (query, key, value), names, visibility)
+        return _paged_attention(build, node, (query, key, value), names, visibility, tokens)
 
     graph = Pass(replace(graph, variables=(*paged.values(), *dense)), build).run(rule)
     return replace(graph, batch=batch, tokens=tokens)
 
 
 def _paged_attention(
-    build: Builder, node: Node, operands: tuple[Node, ...], names: list[str], visibility: Visibility
+    build: Builder, node: Node, operands: tuple[Node, ...], names: list[str], visibility: Visibility, tokens: Dim
 ) -> Node:
-    query, key, value = (head_operand(build, operand) for operand in operands)
+    batch, heads, queries, value_size = node.shape
+
+    def for_each_token(rows: Node) -> Node:
+        """The kernel takes a query for each new key. Fewer queries are the last ones; the first fills the gap."""
+        if queries == tokens:
+            return rows
+        return build.gather(rows, build.map("maximum", build.range(queries - tokens, tokens), 0), 2)
+
+    query, key, value = (head_operand(build, operand) for operand in (for_each_token(operands[0]), *operands[1:]))
     append = build.node(
         "append",
         [*key.inputs, *value.inputs],
@@ -79,14 +90,13 @@ def _paged_attention(
         key_layout=key.layout,
         value_layout=value.layout,
     )
-    batch, heads, tokens, value_size = node.shape
     inputs = [append, *query.inputs]
     if visibility.kind == "bias":
         bias = as_bias(build, node.inputs[3])
-        inputs.append(build.broadcast(bias, (batch, 1, tokens, node.inputs[1].shape[2])))
+        inputs.append(for_each_token(build.broadcast(bias, (batch, 1, queries, node.inputs[1].shape[2]))))
     attributes = {"layout": query.layout, "scale": node["scale"], "visibility": visibility}
     result = build.node("paged_attention", inputs, F32, (batch, tokens, heads, value_size), **attributes)
-    return build.transpose(result, (0, 2, 1, 3))
+    return build.transpose(build.slice(result, {1: (tokens - queries, queries, 1)}), (0, 2, 1, 3))
 
 
 def _can_page(attention: Node, key: _Cache, value: _Cache, has_beams: bool) -> bool:
@@ -95,6 +105,7 @@ def _can_page(attention: Node, key: _Cache, value: _Cache, has_beams: bool) -> b
         key.variable is not value.variable
         and key.grown.shape[1] == value.grown.shape[1]
         and attention.shape[1] == attention.inputs[0].shape[1]
+        and less(key.grown.inputs[1].shape[2], attention.shape[2]) != 1
         and key.follows_beams == value.follows_beams == has_beams
     )
 
