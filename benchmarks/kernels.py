@@ -10,10 +10,10 @@ import argparse
 import statistics
 import sys
 import time
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
-import pyopencl as cl
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
@@ -23,6 +23,7 @@ from ovkv.device.discovery import select_device
 from ovkv.graph.weight import NormSpec, Weight, WeightKind
 from ovkv.runtime.linear import Linear, default_quantization_group
 from ovkv.runtime.packing import WeightStore
+from ovkv.runtime.vector_unit import can_chain
 
 LAYERS, HIDDEN, KV_WIDTH, INTERMEDIATE, VOCABULARY = 30, 576, 192, 1536, 49152
 INT4_GROUP_SIZE = 64
@@ -71,7 +72,8 @@ def median_seconds(device: Device, launches: list[Launch], budget_seconds: float
     while len(times) < 3 or sum(times) < budget_seconds:
         start = time.perf_counter()
         for launch in launches:
-            cl.enqueue_nd_range_kernel(device.queue, *launch)
+            device.enqueue(*launch)
+        device.chain.flush()
         device.queue.finish()
         times.append(time.perf_counter() - start)
     return statistics.median(times[1:])
@@ -121,8 +123,10 @@ def main() -> None:
     group = default_quantization_group(device) if arguments.group is None else arguments.group
     print(f"{device.info.full_name}, driver {device.info.driver}, quantization group {group}")
     for kind in arguments.weights:
+        device = Device(device.info)  # a device has one chain
         store = WeightStore(device)
-        layers = build_layers(store, kind, group)
+        with device.chaining() if can_chain(device) else nullcontext():
+            layers = build_layers(store, kind, group)
         bandwidth = read_bandwidth(device, store.nbytes, arguments.seconds / 2)
         print(f"{kind}: {store.nbytes / 1e6:.0f} MB of weights; a plain read runs at {bandwidth / 1e9:.1f} GB/s")
         for rows in arguments.rows:

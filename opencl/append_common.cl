@@ -3,13 +3,14 @@
 //
 //   keys, values     float [rows][*_ROW_WIDTH]; a head starts at *_OFFSET + head * *_HEAD_STRIDE
 //   cosines, sines   float [rows][head size], if *_ROTARY; *_PARTNERS lists the channel that each is mixed with
+// REAL_KEYS is 0 when the first variable is a value that is being set by hand.
 // Each of the three outputs of a variable comes with its own slots, int [rows]: page * PAGE + token in the page.
 
-constant int key_partners[] = {KEY_PARTNERS};
-constant int value_partners[] = {VALUE_PARTNERS};
+static constant int key_partners[] = {KEY_PARTNERS};
+static constant int value_partners[] = {VALUE_PARTNERS};
 
 #define LARGEST_F16 65504.0f
-#define PADDED_SIZE ROUND_UP(KEY_SIZE > VALUE_SIZE ? KEY_SIZE : VALUE_SIZE, 8)
+#define PADDED_SIZE ROUND_UP(KEY_SIZE > VALUE_SIZE ? KEY_SIZE : VALUE_SIZE, 16)
 // Adding and removing 1.5 * 2^23 rounds half to even.
 #define NEAREST(x) (((x) + 12582912.0f) - 12582912.0f)
 
@@ -18,10 +19,20 @@ typedef struct {
 } Grid;
 
 // Moving either end of the grid by under half a step still covers every value, but changes how each rounds.
-// The best of these grids has about a fifth less squared error than the one from minimum to maximum.
-#define END_CHOICES 5
-#define GRID_CHOICES (END_CHOICES * END_CHOICES)
-constant float end_moves[END_CHOICES] = {0.0f, -0.2f, 0.2f, -0.4f, 0.4f};
+// Choice c moves the low end by MOVE(c) steps and the high end by MOVE(7 * c); choice 0 moves neither.
+// The moves are the points of a lattice, spread evenly over both ends.
+#define GRID_CHOICES 32
+#define MOVE(CONVERT, index) \
+    ((CONVERT(((index) + GRID_CHOICES / 2) % GRID_CHOICES) - GRID_CHOICES / 2) * (0.9f / GRID_CHOICES))
+#define LOW_MOVE(CONVERT, choice) MOVE(CONVERT, choice)
+#define STRETCH(CONVERT, choice, top_code) (1.0f + (MOVE(CONVERT, (choice) * 7) - MOVE(CONVERT, choice)) / (top_code))
+
+// How much a channel's squared error counts when a grid is chosen. Queries tend to be large in the channels where
+// keys are, so an error there moves a score most. A rotated head has no such channels.
+#define WEIGHS_ERRORS(is_key, type) (REAL_KEYS && (is_key) && (type) == U8)
+INLINE float error_weight(float x, float mean_square, bool is_key, int type) {
+    return WEIGHS_ERRORS(is_key, type) ? fma(x, x, 2.0f * mean_square) : 1.0f;
+}
 
 // The floor keeps a flat head's zero point finite, and its value exact to a few bits of f32.
 INLINE Grid plain_grid(float low, float high, float top_code) {
@@ -29,13 +40,9 @@ INLINE Grid plain_grid(float low, float high, float top_code) {
     return grid;
 }
 
-INLINE float stretch_of(int choice, float top_code) {
-    return 1.0f + (end_moves[choice % END_CHOICES] - end_moves[choice / END_CHOICES]) / top_code;
-}
-
 INLINE Grid moved_grid(Grid plain, int choice, float top_code) {
-    const Grid grid = {fma(end_moves[choice / END_CHOICES], plain.step, plain.low),
-                       plain.step * stretch_of(choice, top_code)};
+    const Grid grid = {fma(LOW_MOVE(convert_float, choice), plain.step, plain.low),
+                       plain.step * STRETCH(convert_float, choice, top_code)};
     return grid;
 }
 
@@ -53,10 +60,10 @@ INLINE void store_float(global uchar *codes, int type, int index, float x) {
         global const float *key_sines, global const float *values, global const float *value_cosines,         \
         global const float *value_sines
 
-#define NEW_CHANNEL(NAME, name, channel)                                                                      \
-    fetch_channel(name##s + row * NAME##_ROW_WIDTH + NAME##_OFFSET + head * NAME##_HEAD_STRIDE,               \
-                  name##_partners, name##_cosines + row * NAME##_SIZE, name##_sines + row * NAME##_SIZE,      \
-                  NAME##_ROTARY, channel)
+#define NEW_HEAD(NAME, name)                                                                       \
+    name##s + row * NAME##_ROW_WIDTH + NAME##_OFFSET + head * NAME##_HEAD_STRIDE, name##_partners, \
+        name##_cosines + row * NAME##_SIZE, name##_sines + row * NAME##_SIZE, NAME##_ROTARY
+#define NEW_CHANNEL(NAME, name, channel) fetch_channel(NEW_HEAD(NAME, name), channel)
 
 // Where one head of one token goes. Scales and zero points are null unless the type is quantized.
 typedef struct {

@@ -19,19 +19,20 @@ kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void append(APPEND_ARG
     group_rotate(x, 1, 0, size, PADDED_SIZE, type == U4, false);
 #endif
 
-    float low = x[0], high = x[0];
+    float low = x[0], high = x[0], squares = x[0] * x[0];
     for (int i = 1; i < (IS_QUANTIZED(type) ? size : 0); i++) {
         low = fmin(low, x[i]);
         high = fmax(high, x[i]);
+        squares = fma(x[i], x[i], squares);
     }
     const Grid plain = plain_grid(low, high, top_code);
     EACH_LANE(choice, IS_QUANTIZED(type) ? GRID_CHOICES : 0) {
         const Grid grid = moved_grid(plain, choice, top_code);
-        const float inverse = 1.0f / grid.step, stretch = stretch_of(choice, top_code);
+        const float inverse = 1.0f / grid.step, stretch = STRETCH(convert_float, choice, top_code);
         float total = 0.0f;
         for (int i = 0; i < size; i++) {
             const float exact = (x[i] - grid.low) * inverse, error = exact - NEAREST(exact);
-            total = fma(error, error, total);
+            total = fma(error * error_weight(x[i], squares / size, is_key, type), error, total);
         }
         errors[choice] = total * stretch * stretch;
     }

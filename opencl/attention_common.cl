@@ -8,13 +8,13 @@
 //   bias      float [batch][BIAS_HEADS][tokens][keys], if BIAS_HEADS > 0; bias_stride is tokens
 //   output    float [rows][KV_HEADS * GROUP][VALUE_SIZE]
 // GROUP query heads share a key head. WINDOW is the model's own window, or 0. PADDING says whether the mask's
-// bits count. Value codes are read up to 16 channels past a head's end, so their buffer has that much slack.
+// bits count. Value codes are read up to 64 bytes past a head's end, so their buffer has that much slack.
 //
 // A query takes keys in segments aligned to absolute position, one after another. What it
 // computes does not depend on the queries beside it: a key that it does not see has a weight of exactly 0.
 // So decoding, prefill and rows that read shared pages together give the same bits.
 
-constant int query_partners[] = {QUERY_PARTNERS};
+static constant int query_partners[] = {QUERY_PARTNERS};
 
 #define SEGMENT_PAGES 8
 #define SEGMENT (SEGMENT_PAGES * PAGE)

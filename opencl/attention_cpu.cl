@@ -1,14 +1,25 @@
 // Attention for CPUs: one work-item per key head and tile, global size (KV_HEADS, tiles). See attention_common.cl.
+// Needs head_cpu.cl.
 
-#define MANY 6  // queries at once: 12 accumulators of the 16 AVX2 registers
+// The inner loops keep MANY queries by SPAN vectors of sums in registers: 12 of AVX2's 16, or 24 of AVX-512's 32.
+#define MANY 6
+#define SPAN (WIDTH / 4)
 #define FEW (GROUP % MANY ? GROUP % MANY : 1)
-#define CHANNEL_BLOCKS ((VALUE_SIZE + 15) / 16)
+#define PAGE_VECTORS (PAGE / WIDTH)
+#define SPAN_PAGES (SPAN / PAGE_VECTORS)
+#define VALUE_WIDTH STORED_WIDTH(VALUE_TYPE, VALUE_SIZE)
+// A vector of U4 bytes gives two of values: the even channels and the odd ones.
+#define VALUE_VECTORS ((VALUE_WIDTH + WIDTH - 1) / WIDTH * (VALUE_TYPE == U4 ? 2 : 1))
+#define KEY_BYTES (PAGE * STORED_WIDTH(KEY_TYPE, KEY_SIZE) * ELEMENT_BYTES(KEY_TYPE))
+#define VALUE_BYTES (PAGE * VALUE_WIDTH * ELEMENT_BYTES(VALUE_TYPE))
+#define KEY_TURNS (KEY_SIZE < 4 ? 1 : KEY_SIZE / 4)
 #define EACH_QUERY UNROLL for (int q = 0; q < MANY; q++) if (q < width)
+#define EACH_VECTOR(count) UNROLL for (int v = 0; v < SPAN; v++) if (v < (count))
 
 typedef struct {
-    float8 output[CHANNEL_BLOCKS][2];
-    float8 weights, zero_weights;  // summed lane by lane
-    float query[ROUND_UP(KEY_SIZE, 2)];
+    floatv output[VALUE_VECTORS];
+    floatv weights[PAGE_VECTORS], zero_weights[PAGE_VECTORS];  // summed by a key's place in its page
+    float query[ROUND_UP(KEY_SIZE, PAGE)];
     float query_sum, largest;
     Sight sight;
 } Query;
@@ -27,204 +38,253 @@ INLINE uint seen_keys(const Sight *sight, int start) {
     return kept & keys_before(sight->end, start) & ~keys_before(sight->floor, start);
 }
 
-INLINE float8 where_seen(uint bits, float8 seen, float otherwise) {
-    return ((uint8)bits & (uint8)(1, 2, 4, 8, 16, 32, 64, 128)) != 0 ? seen : (float8)otherwise;
+INLINE floatv where_seen(uint bits, floatv seen, float otherwise) {
+    return ((intv)bits & (intv)1 << LANE_INDICES) != 0 ? seen : (floatv)otherwise;
 }
 
-INLINE int8 widen8(global const uchar *codes) { return convert_int8(vload8(0, codes)); }
-
-// Elements [index, index + 8) of F32, F16 or U8 codes.
-INLINE float8 load8(global const uchar *codes, int type, int index) {
-    if (type == F32) return vload8(0, (global const float *)codes + index);
-    if (type == F16) return vload_half8(0, (global const half *)codes + index);
-    return convert_float8(widen8(codes + index));
+// A page's worth of lanes, in an order that does not depend on WIDTH.
+INLINE float page_sum(const floatv *x) {
+    const float8 eight = ((const float8 *)x)[0] + ((const float8 *)x)[1];
+    const float4 four = eight.lo + eight.hi;
+    return (four.x + four.z) + (four.y + four.w);
 }
 
-INLINE void dot_page(const Query *queries, int width, global const uchar *codes, float8 dots[MANY][2]) {
-    EACH_QUERY dots[q][0] = dots[q][1] = 0.0f;
+INLINE intv widen(global const uchar *codes) { return convert_intv(vloadv(0, codes)); }
+
+// Elements [index, index + WIDTH) of F32, F16 or U8 codes.
+INLINE floatv load_codes(global const uchar *codes, int type, int index) {
+    if (type == F32) return vloadv(0, (global const float *)codes + index);
+    if (type == F16) return halves_to_floats(vloadv(0, (global const ushort *)codes + index));
+    return convert_floatv(widen(codes + index));
+}
+
+// Pages lie apart, so the hardware cannot guess which comes next. The loops ask for the next one in `parts`
+// pieces as they go: asked for all at once, it would stall them until it had come.
+INLINE void prefetch_part(global const uchar *codes, int bytes, int part, int parts) {
+    UNROLL for (int offset = 0; offset < (bytes + parts - 1) / parts; offset += 64)
+        PREFETCH(codes + part * ((bytes + parts - 1) / parts) + offset);
+}
+
+INLINE void prefetch_grids(Variable variable, int type, int page, int head) {
+    if (!IS_QUANTIZED(type)) return;
+    PREFETCH(variable.scales + HEAD_SLOTS(page, head));
+    PREFETCH(variable.zeros + HEAD_SLOTS(page, head));
+}
+
+INLINE void add_channel(const Query *queries, int width, global const uchar *const *codes, int channel,
+                        floatv dots[MANY][SPAN]) {
+    floatv keys[SPAN];
+    EACH_VECTOR(SPAN) {
 #if KEY_TYPE == U4
-    for (int pair = 0; pair < STORED_WIDTH(U4, KEY_SIZE); pair++)
-        UNROLL for (int part = 0; part < 2; part++) {
-            const int8 both = widen8(codes + pair * PAGE + part * 8);
-            const float8 even = convert_float8(both & 15), odd = convert_float8(both >> 4);
-            EACH_QUERY dots[q][part] = fma(even, (float8)queries[q].query[2 * pair], dots[q][part]);
-            EACH_QUERY dots[q][part] = fma(odd, (float8)queries[q].query[2 * pair + 1], dots[q][part]);
-        }
+        const intv both = widen(codes[v / PAGE_VECTORS] + channel / 2 * PAGE + v % PAGE_VECTORS * WIDTH);
+        keys[v] = convert_floatv(channel % 2 ? both >> 4 : both & 15);
 #else
-    _Pragma("unroll 4") for (int channel = 0; channel < KEY_SIZE; channel++) {
-        const float8 low = load8(codes, KEY_TYPE, channel * PAGE), high = load8(codes, KEY_TYPE, channel * PAGE + 8);
-        EACH_QUERY {
-            const float8 factor = queries[q].query[channel];
-            dots[q][0] = fma(low, factor, dots[q][0]);
-            dots[q][1] = fma(high, factor, dots[q][1]);
-        }
-    }
+        keys[v] = load_codes(codes[v / PAGE_VECTORS], KEY_TYPE, channel * PAGE + v % PAGE_VECTORS * WIDTH);
 #endif
+    }
+    EACH_QUERY EACH_VECTOR(SPAN) dots[q][v] = fma(keys[v], (floatv)queries[q].query[channel], dots[q][v]);
 }
 
-// Adds one key's values for 16 channels: in order, or for U4 the even and the odd ones.
-INLINE void add_value(int width, global const uchar *codes, int index, const float *weights, float8 sums[MANY][2]) {
+// The queries times the keys of SPAN_PAGES pages, whose values are prefetched meanwhile.
+INLINE void dot_pages(const Query *queries, int width, global const uchar *const *codes,
+                      global const uchar *const *value_codes, floatv dots[MANY][SPAN]) {
+    EACH_QUERY EACH_VECTOR(SPAN) dots[q][v] = 0.0f;
+    NO_UNROLL for (int turn = 0; turn < KEY_SIZE / 4; turn++) {
+        UNROLL for (int i = 0; i < SPAN_PAGES; i++) prefetch_part(value_codes[i], VALUE_BYTES, turn, KEY_TURNS);
+        UNROLL for (int i = 0; i < 4; i++) add_channel(queries, width, codes, 4 * turn + i, dots);
+    }
+    UNROLL for (int channel = KEY_SIZE / 4 * 4; channel < KEY_SIZE; channel++)
+        add_channel(queries, width, codes, channel, dots);
+}
+
+// Adds `count` vectors of one key's values, from vector `first` on.
+INLINE void add_value(int width, global const uchar *codes, int key, int first, int count, const float *weights,
+                      floatv sums[MANY][SPAN]) {
+    floatv values[SPAN];
+    EACH_VECTOR(count) {
 #if VALUE_TYPE == U4
-    const int8 both = widen8(codes + index);
-    const float8 low = convert_float8(both & 15), high = convert_float8(both >> 4);
+        const intv both = widen(codes + key * VALUE_WIDTH + (first + v) / 2 * WIDTH);
+        values[v] = convert_floatv(v % 2 ? both >> 4 : both & 15);
 #else
-    const float8 low = load8(codes, VALUE_TYPE, index), high = load8(codes, VALUE_TYPE, index + 8);
+        values[v] = load_codes(codes, VALUE_TYPE, key * VALUE_WIDTH + (first + v) * WIDTH);
 #endif
-    EACH_QUERY {
-        const float8 weight = weights[q * SEGMENT];
-        sums[q][0] = fma(low, weight, sums[q][0]);
-        sums[q][1] = fma(high, weight, sums[q][1]);
+    }
+    EACH_QUERY EACH_VECTOR(count) sums[q][v] = fma(values[v], (floatv)weights[q * SEGMENT + key], sums[q][v]);
+}
+
+// The pages of a segment in which some query sees a key.
+typedef struct {
+    int count;
+    int pages[SEGMENT_PAGES], starts[SEGMENT_PAGES];
+    int later_pages[SEGMENT_PAGES];  // a segment further on, to prefetch
+    uint seen[SEGMENT_PAGES][MANY], seen_by_any[SEGMENT_PAGES];
+} Segment;
+
+INLINE void find_pages(Segment *segment, const Query *queries, int count, int width, int segment_start, Row row,
+                       global const int2 *blocks) {
+    int found = 0;
+    for (int start = segment_start; start < segment_start + SEGMENT; start += PAGE) {
+        uint any = 0;
+        EACH_QUERY any |= segment->seen[found][q] = q < count ? seen_keys(&queries[q].sight, start) : 0;
+        if (!any) continue;
+        const int2 entry = block_of(blocks, row, start);
+        EACH_QUERY segment->seen[found][q] &= entry.y;
+        segment->seen_by_any[found] = any & entry.y;
+        segment->starts[found] = start;
+        const bool has_later = start >= row.gap_end * PAGE && start + SEGMENT <= row.position;
+        segment->later_pages[found] = has_later ? block_of(blocks, row, start + SEGMENT).x : entry.x;
+        segment->pages[found++] = entry.x;
+    }
+    segment->count = found;
+}
+
+// scores [width][SEGMENT], -INFINITY for a key that the query does not see.
+INLINE void score_keys(const Segment *segment, const Query *queries, int width, int head, Variable keys,
+                       Variable values, global const float *bias, floatv *scores) {
+    for (int first = 0; first < segment->count; first += SPAN_PAGES) {
+        // Past the segment's last page that one stands in, and its scores are dropped.
+        global const uchar *codes[SPAN_PAGES], *value_codes[SPAN_PAGES];
+        UNROLL for (int i = 0; i < SPAN_PAGES; i++) {
+            const int p = min(first + i, segment->count - 1), page = segment->pages[p];
+            codes[i] = HEAD_CODES(keys.codes, KEY_TYPE, KEY_SIZE, page, head);
+            value_codes[i] = HEAD_CODES(values.codes, VALUE_TYPE, VALUE_SIZE, page, head);
+            prefetch_grids(keys, KEY_TYPE, page, head);
+            prefetch_grids(values, VALUE_TYPE, page, head);
+        }
+        floatv dots[MANY][SPAN];
+        dot_pages(queries, width, codes, value_codes, dots);
+        EACH_VECTOR((segment->count - first) * PAGE_VECTORS) {
+            const int p = first + v / PAGE_VECTORS, lane = v % PAGE_VECTORS * WIDTH;
+            const size_t slots = HEAD_SLOTS(segment->pages[p], head) + lane;
+            EACH_QUERY {
+                const uint seen = segment->seen[p][q] >> lane;
+                floatv score = dots[q][v];
+                if (IS_QUANTIZED(KEY_TYPE))
+                    score = fma(vloadv(0, keys.zeros + slots), (floatv)-queries[q].query_sum, score) *
+                            vloadv(0, keys.scales + slots);
+#if BIAS_HEADS
+                float added[WIDTH];
+                for (int i = 0; i < WIDTH; i++)
+                    added[i] = seen >> i & 1 ? bias[queries[q].sight.bias_start + segment->starts[p] + lane + i] : 0;
+                score += vloadv(0, added);
+#endif
+                scores[q * (SEGMENT / WIDTH) + first * PAGE_VECTORS + v] = where_seen(seen, score, -INFINITY);
+            }
+        }
     }
 }
 
-// Asks for a head's next page while this one is computed: pages lie apart, so the hardware cannot guess.
-INLINE void prefetch_codes(global const uchar *codes, int bytes) {
-#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
-    for (int offset = 0; offset < bytes; offset += 64) __builtin_prefetch((const void *)(size_t)(codes + offset));
-#endif
+// Turns query `q`'s scores into the weights of the value codes. Returns how much its earlier sums fade.
+INLINE float weigh(const Segment *segment, Query *query, int q, int head, Variable values, floatv *scores) {
+    floatv largest = query->largest;
+    for (int v = 0; v < segment->count * PAGE_VECTORS; v++) largest = larger(largest, scores[v]);
+    const float top = largest_lane(largest), fading = exp1(query->largest - top);
+    query->largest = top;
+    UNROLL for (int part = 0; part < PAGE_VECTORS; part++) {
+        floatv total = query->weights[part] * fading, zero_total = query->zero_weights[part] * fading;
+        for (int p = 0; p < segment->count; p++) {
+            floatv weight = expv(scores[p * PAGE_VECTORS + part] - top);
+            total += weight;
+            if (IS_QUANTIZED(VALUE_TYPE)) {
+                // A slot that nobody sees may hold anything, and 0 * NaN is NaN.
+                const size_t slots = HEAD_SLOTS(segment->pages[p], head);
+                const uint seen = segment->seen[p][q] >> part * WIDTH;
+                weight *= where_seen(seen, vloadv(part, values.scales + slots), 0.0f);
+                zero_total = fma(weight, where_seen(seen, vloadv(part, values.zeros + slots), 0.0f), zero_total);
+            }
+            scores[p * PAGE_VECTORS + part] = weight;
+        }
+        query->weights[part] = total;
+        query->zero_weights[part] = zero_total;
+    }
+    return fading;
+}
+
+INLINE void add_values(const Segment *segment, Query *queries, int count, int width, int head, Variable keys,
+                       Variable values, const float *weights, const float *fading, int first, int vectors) {
+    floatv sums[MANY][SPAN];
+    EACH_QUERY EACH_VECTOR(vectors) sums[q][v] = queries[q].output[first + v] * fading[q];
+    for (int p = 0; p < segment->count; p++) {
+        global const uchar *codes = HEAD_CODES(values.codes, VALUE_TYPE, VALUE_SIZE, segment->pages[p], head);
+        const uint seen = segment->seen_by_any[p];
+        if (seen == 0xffff) {
+            global const uchar *later = HEAD_CODES(keys.codes, KEY_TYPE, KEY_SIZE, segment->later_pages[p], head);
+            _Pragma("unroll 2") for (int key = 0; key < PAGE; key++) {
+                prefetch_part(later, KEY_BYTES, key, PAGE);
+                add_value(width, codes, key, first, vectors, weights + p * PAGE, sums);
+            }
+        } else {
+            NO_UNROLL for (int key = 0; key < PAGE; key++)
+                if (seen >> key & 1) add_value(width, codes, key, first, vectors, weights + p * PAGE, sums);
+        }
+    }
+    EACH_QUERY if (q < count) EACH_VECTOR(vectors) queries[q].output[first + v] = sums[q][v];
 }
 
 // One segment of one sequence for `count` queries, in loops unrolled for `width` of them.
 INLINE void attend(Query *queries, int count, int width, int segment_start, Row row, global const int2 *blocks,
                    int head, Variable keys, Variable values, global const float *bias) {
-    float scores[MANY * SEGMENT] __attribute__((aligned(32)));
-    uint seen[SEGMENT_PAGES][MANY], seen_by_any[SEGMENT_PAGES];
-    int pages[SEGMENT_PAGES], starts[SEGMENT_PAGES], page_count = 0;
-    for (int start = segment_start; start < segment_start + SEGMENT; start += PAGE) {
-        uint any = 0;
-        EACH_QUERY any |= seen[page_count][q] = q < count ? seen_keys(&queries[q].sight, start) : 0;
-        if (!any) continue;
-        const int2 entry = block_of(blocks, row, start);
-        EACH_QUERY seen[page_count][q] &= entry.y;
-        seen_by_any[page_count] = any & entry.y;
-        starts[page_count] = start;
-        pages[page_count++] = entry.x;
-    }
-    if (!page_count) return;
-
-    const int key_bytes = PAGE * STORED_WIDTH(KEY_TYPE, KEY_SIZE) * ELEMENT_BYTES(KEY_TYPE);
-    const int value_width = STORED_WIDTH(VALUE_TYPE, VALUE_SIZE);
-    float8 largest[MANY];
-    EACH_QUERY largest[q] = queries[q].largest;
-    for (int p = 0; p < page_count; p++) {
-        const size_t slots = HEAD_SLOTS(pages[p], head);
-        if (width < MANY) {
-            const int next = p + 1 < page_count ? pages[p + 1] : pages[p] + 1;
-            prefetch_codes(HEAD_CODES(keys.codes, KEY_TYPE, KEY_SIZE, next, head), key_bytes);
-            prefetch_codes(HEAD_CODES(values.codes, VALUE_TYPE, VALUE_SIZE, pages[p], head),
-                           PAGE * value_width * ELEMENT_BYTES(VALUE_TYPE));
-            if (IS_QUANTIZED(KEY_TYPE)) {
-                prefetch_codes((global const uchar *)(keys.scales + slots), 1);
-                prefetch_codes((global const uchar *)(keys.zeros + slots), 1);
-            }
-            if (IS_QUANTIZED(VALUE_TYPE)) {
-                prefetch_codes((global const uchar *)(values.scales + slots), 1);
-                prefetch_codes((global const uchar *)(values.zeros + slots), 1);
-            }
-        }
-        float8 dots[MANY][2];
-        dot_page(queries, width, HEAD_CODES(keys.codes, KEY_TYPE, KEY_SIZE, pages[p], head), dots);
-        UNROLL for (int part = 0; part < 2; part++) EACH_QUERY {
-            float8 score = dots[q][part];
-            if (IS_QUANTIZED(KEY_TYPE))
-                score = fma(vload8(part, keys.zeros + slots), (float8)-queries[q].query_sum, score) *
-                        vload8(part, keys.scales + slots);
-#if BIAS_HEADS
-            float added[8];
-            for (int i = 0; i < 8; i++)
-                added[i] = seen[p][q] >> (part * 8 + i) & 1 ? bias[queries[q].sight.bias_start + starts[p] + part * 8 + i] : 0;
-            score += vload8(0, added);
-#endif
-            score = where_seen(seen[p][q] >> part * 8, score, -INFINITY);
-            largest[q] = larger8(largest[q], score);
-            vstore8(score, p * 2 + part, scores + q * SEGMENT);
-        }
-    }
-
+    Segment segment;
+    find_pages(&segment, queries, count, width, segment_start, row, blocks);
+    if (!segment.count) return;
+    floatv scores[MANY * SEGMENT / WIDTH];
+    score_keys(&segment, queries, width, head, keys, values, bias, scores);
     float fading[MANY];
-    for (int q = 0; q < width; q++) {
-        Query *query = queries + q;
-        const float top = max8(largest[q]);
-        fading[q] = exp1(query->largest - top);
-        query->largest = top;
-        float8 total = query->weights * fading[q], zero_total = query->zero_weights * fading[q];
-        for (int eighth = 0; eighth < page_count * 2; eighth++) {
-            float8 weight = exp8(vload8(eighth, scores + q * SEGMENT) - top);
-            total += weight;
-            if (IS_QUANTIZED(VALUE_TYPE)) {
-                // A slot that nobody sees may hold anything, and 0 * NaN is NaN.
-                const size_t slots = HEAD_SLOTS(pages[eighth / 2], head) + eighth % 2 * 8;
-                const uint bits = seen[eighth / 2][q] >> eighth % 2 * 8;
-                weight *= where_seen(bits, vload8(0, values.scales + slots), 0.0f);
-                zero_total = fma(weight, where_seen(bits, vload8(0, values.zeros + slots), 0.0f), zero_total);
-            }
-            vstore8(weight, eighth, scores + q * SEGMENT);
-        }
-        query->weights = total;
-        query->zero_weights = zero_total;
-    }
+    for (int q = 0; q < width; q++)
+        fading[q] = weigh(&segment, queries + q, q, head, values, scores + q * (SEGMENT / WIDTH));
+    const int whole = VALUE_VECTORS / SPAN * SPAN;
+    NO_UNROLL for (int first = 0; first < whole; first += SPAN)
+        add_values(&segment, queries, count, width, head, keys, values, (const float *)scores, fading, first, SPAN);
+    if (VALUE_VECTORS % SPAN)
+        add_values(&segment, queries, count, width, head, keys, values, (const float *)scores, fading, whole,
+                   VALUE_VECTORS % SPAN);
+}
 
-    for (int block = 0; block < CHANNEL_BLOCKS; block++) {
-        const int first = block * STORED_WIDTH(VALUE_TYPE, 16);
-        float8 sums[MANY][2];
-        EACH_QUERY UNROLL for (int part = 0; part < 2; part++) sums[q][part] = queries[q].output[block][part] * fading[q];
-        for (int p = 0; p < page_count; p++) {
-            global const uchar *codes = HEAD_CODES(values.codes, VALUE_TYPE, VALUE_SIZE, pages[p], head);
-            const float *weights = scores + p * PAGE;
-            if (seen_by_any[p] == 0xffff) {
-                _Pragma("unroll 4") for (int key = 0; key < PAGE; key++)
-                    add_value(width, codes, key * value_width + first, weights + key, sums);
-            } else {
-                _Pragma("unroll 1") for (int key = 0; key < PAGE; key++)
-                    if (seen_by_any[p] >> key & 1) add_value(width, codes, key * value_width + first, weights + key, sums);
-            }
-        }
-        EACH_QUERY if (q < count) UNROLL for (int part = 0; part < 2; part++) queries[q].output[block][part] = sums[q][part];
-    }
+INLINE void clear_sums(Query *query) {
+    for (int v = 0; v < VALUE_VECTORS; v++) query->output[v] = 0.0f;
+    for (int v = 0; v < PAGE_VECTORS; v++) query->weights[v] = query->zero_weights[v] = 0.0f;
+    query->largest = -FLT_MAX;
 }
 
 INLINE void start_query(Query *query, global const float *queries, global const float *cosines,
                         global const float *sines, size_t row, int query_head) {
     float *x = query->query;
-    UNROLL for (int i = 0; i < KEY_SIZE; i++) x[i] = query_channel(queries, cosines, sines, row, query_head, i);
+    fetch_head(queries + row * QUERY_ROW_WIDTH + QUERY_OFFSET + query_head * QUERY_HEAD_STRIDE, query_partners,
+               cosines + row * KEY_SIZE, sines + row * KEY_SIZE, QUERY_ROTARY, KEY_SIZE, SCALE, x);
     if (KEY_TYPE == U4) rotate_head(x, KEY_SIZE);
-    if (KEY_SIZE % 2) x[ROUND_UP(KEY_SIZE, 2) - 1] = 0.0f;
-    float8 sums = 0.0f;
-    for (int i = 0; i + 8 <= KEY_SIZE; i += 8) sums += vload8(0, x + i);
-    query->query_sum = sum8(sums);
-    for (int i = KEY_SIZE / 8 * 8; i < KEY_SIZE; i++) query->query_sum += x[i];
-    for (int block = 0; block < CHANNEL_BLOCKS; block++) query->output[block][0] = query->output[block][1] = 0.0f;
-    query->weights = query->zero_weights = 0.0f;
-    query->largest = -FLT_MAX;
+    floatv sums[PAGE_VECTORS];
+    for (int v = 0; v < PAGE_VECTORS; v++) sums[v] = 0.0f;
+    UNROLL for (int v = 0; v < ROUND_UP(KEY_SIZE, PAGE) / WIDTH; v++) sums[v % PAGE_VECTORS] += vloadv(v, x);
+    query->query_sum = page_sum(sums);
+    clear_sums(query);
 }
 
 INLINE void finish_query(const Query *query, global float *output) {
-    const float total = sum8(query->weights), zero_total = sum8(query->zero_weights);
+    const float total = page_sum(query->weights), zero_total = page_sum(query->zero_weights);
     const float inverse = total == 0.0f ? 0.0f : 1.0f / total;  // a padded token may see nothing
-    float x[CHANNEL_BLOCKS * 16];
-    for (int block = 0; block < CHANNEL_BLOCKS; block++) {
-        const float8 low = (query->output[block][0] - zero_total) * inverse;
-        const float8 high = (query->output[block][1] - zero_total) * inverse;
-        const bool paired = VALUE_TYPE == U4;
-        vstore8(paired ? (float8)(low.s0, high.s0, low.s1, high.s1, low.s2, high.s2, low.s3, high.s3) : low, 2 * block, x);
-        vstore8(paired ? (float8)(low.s4, high.s4, low.s5, high.s5, low.s6, high.s6, low.s7, high.s7) : high, 2 * block + 1, x);
+    if (VALUE_TYPE != U4 && VALUE_SIZE % WIDTH == 0) {
+        UNROLL for (int v = 0; v < VALUE_VECTORS; v++) vstorev((query->output[v] - zero_total) * inverse, v, output);
+        return;
     }
+    float sums[VALUE_VECTORS * WIDTH], x[VALUE_SIZE];
+    for (int v = 0; v < VALUE_VECTORS; v++) vstorev((query->output[v] - zero_total) * inverse, v, sums);
+    for (int i = 0; i < VALUE_SIZE; i++)
+        x[i] = sums[VALUE_TYPE == U4 ? i / (2 * WIDTH) * 2 * WIDTH + i % 2 * WIDTH + i / 2 % WIDTH : i];
     if (VALUE_TYPE == U4) unrotate_head(x, VALUE_SIZE);
     for (int i = 0; i < VALUE_SIZE; i++) output[i] = x[i];
 }
 
-kernel void attention(ATTENTION_ARGUMENTS) {
-    const int head = get_global_id(0);
-    const int4 tile = tiles[get_global_id(1)];
+kernel void attention(WORK_ITEM ATTENTION_ARGUMENTS) {
+    const int head = get_group_id(0);
+    const int4 tile = tiles[get_group_id(1)];
     const int query_count = tile.y * GROUP;
     const Variable keys = {key_codes, key_scales, key_zeros}, values = {value_codes, value_scales, value_zeros};
     // Unrolled loops may run past the last query; they find idle ones there.
     Query held[2 * MANY];
     for (int q = 0; q < (query_count > GROUP ? 2 * MANY : MANY); q++) {
-        for (int i = 0; i < ROUND_UP(KEY_SIZE, 2); i++) held[q].query[i] = 0.0f;
-        for (int block = 0; block < CHANNEL_BLOCKS; block++) held[q].output[block][0] = held[q].output[block][1] = 0.0f;
-        held[q].weights = held[q].zero_weights = 0.0f;
-        held[q].largest = held[q].query_sum = 0.0f;
+        for (int i = 0; i < ROUND_UP(KEY_SIZE, PAGE); i++) held[q].query[i] = 0.0f;
+        held[q].query_sum = 0.0f;
+        clear_sums(held + q);
     }
 
     for (int base = 0; base < query_count; base += MANY) {
@@ -256,3 +316,5 @@ kernel void attention(ATTENTION_ARGUMENTS) {
         }
     }
 }
+
+CHAIN_ENTRY(attention, (item, SIX_BUFFERS(0), SIX_BUFFERS(6), BUFFER(12), BUFFER(13), VALUE_AT(int, 14)))

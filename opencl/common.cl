@@ -20,6 +20,10 @@
 #define INLINE static inline
 #endif
 
+// For kernels that a chain can run. chain_entry.cl gives them their meaning there.
+#define WORK_ITEM
+#define CHAIN_ENTRY(NAME, CALL)
+
 // x = n ln 2 + r with |r| <= ln 2 / 2, and e^x = 2^n (1 + r + r^2 p(r)) with p from Taylor's series.
 // Adding 1.5 * 2^23 rounds to a whole number and leaves it in the low bits, from where it is shifted into an exponent.
 #define DEFINE_EXP(NAME, FLOAT, UINT)                                         \

@@ -32,7 +32,7 @@ typedef struct {
 } Query;
 
 #define HEAD_OF(buffer, strides) \
-    (buffer + strides.start + (long)get_global_id(2) * strides.batch + (long)get_global_id(1) * strides.head)
+    (buffer + strides.start + (long)get_group_id(2) * strides.batch + (long)get_group_id(1) * strides.head)
 
 INLINE float8 larger_lanes(float8 a, float8 b) { return a > b ? a : b; }
 
@@ -103,14 +103,15 @@ INLINE void finish(const Query *query, global float *output) {
         store_up_to_8(query->output[v] * inverse, output + v * 8, VALUE_SIZE - v * 8);
 }
 
-kernel void dense_attention(global float *output, global const float *queries, global const float *keys,
+kernel void dense_attention(WORK_ITEM global float *output, global const float *queries, global const float *keys,
                             global const float *values, global const float *bias, Layout layout) {
     const int lane = get_local_id(0), first_query = get_group_id(0) * TILE;
     const int query_count = min(TILE, layout.query_count - first_query);
     Query held[TILE];
     NO_UNROLL for (int q = 0; q < query_count; q++) {
         global const float *row = HEAD_OF(queries, layout.queries) + (first_query + q) * layout.queries.row;
-        for (int v = 0; v < KEY_VECTORS; v++) held[q].query[v] = load_up_to_8(row + v * 8, KEY_SIZE - v * 8) * layout.scale;
+        for (int v = 0; v < KEY_VECTORS; v++)
+            held[q].query[v] = load_up_to_8(row + v * 8, KEY_SIZE - v * 8) * layout.scale;
         for (int v = 0; v < VALUE_VECTORS; v++) held[q].output[v] = 0.0f;
         held[q].weights = 0.0f;
         held[q].largest = -FLT_MAX;
@@ -140,7 +141,9 @@ kernel void dense_attention(global float *output, global const float *queries, g
         held->largest = top;
     }
 #endif
-    const size_t heads = get_global_size(1), first_row = get_global_id(2) * layout.query_count + first_query;
+    const size_t heads = get_num_groups(1), first_row = get_group_id(2) * layout.query_count + first_query;
     NO_UNROLL for (int q = 0; q < query_count; q++)
-        finish(held + q, output + ((first_row + q) * heads + get_global_id(1)) * VALUE_SIZE);
+        finish(held + q, output + ((first_row + q) * heads + get_group_id(1)) * VALUE_SIZE);
 }
+
+CHAIN_ENTRY(dense_attention, (item, THREE_BUFFERS(0), BUFFER(3), BUFFER(4), VALUE_AT(Layout, 5)))

@@ -67,16 +67,3 @@ INLINE void unrotate_head(float *x, int size) {
     if (span < size) hadamard(x + size - span, span);
     hadamard(x, span);
 }
-
-INLINE float sum8(float8 x) {
-    const float4 half_sums = x.lo + x.hi;
-    return (half_sums.x + half_sums.z) + (half_sums.y + half_sums.w);
-}
-
-INLINE float8 larger8(float8 a, float8 b) { return a > b ? a : b; }
-
-INLINE float max8(float8 x) {
-    x = larger8(x, x.s45670123);
-    x = larger8(x, x.s23016745);
-    return x.s0 > x.s1 ? x.s0 : x.s1;
-}

@@ -45,4 +45,3 @@ typedef struct {
     }
 
 DEFINE_ACTIVATE(activate1, float, exp1)
-DEFINE_ACTIVATE(activate8, float8, exp8)

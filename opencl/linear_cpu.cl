@@ -21,20 +21,23 @@ typedef struct {
     int tile_rows;
 } Arguments;
 
+DEFINE_ACTIVATE(activatev, floatv, expv)
+
 // The epilogue for one row of one strip.
-INLINE void finish_row(const float8 *sums, global const float *bias, global const float *residual, global float *y,
+INLINE void finish_row(const floatv *sums, global const float *bias, global const float *residual, global float *y,
                        int columns, const Product *product) {
-    NO_UNROLL for (int v = 0; v * 8 < columns; v++) {
-        float8 value = product->has_bias ? sums[v] + vload8(v, bias) : sums[v];
-        value = activate8(value, product->activation);
-        if (product->gated) value *= product->has_bias ? sums[v + 2] + vload8(v + 2, bias) : sums[v + 2];
-        if (product->has_residual) value += load_up_to_8(residual + v * 8, columns - v * 8);
-        store_up_to_8(value, y + v * 8, columns - v * 8);
+    NO_UNROLL for (int v = 0; v * WIDTH < columns; v++) {
+        const int up = v + PANEL_VECTORS, count = columns - v * WIDTH;
+        floatv value = activatev(product->has_bias ? sums[v] + vloadv(v, bias) : sums[v], product->activation);
+        if (product->gated) value *= product->has_bias ? sums[up] + vloadv(up, bias) : sums[up];
+        if (product->has_residual) value += JOIN(load_up_to_, WIDTH)(residual + v * WIDTH, count);
+        JOIN(store_up_to_, WIDTH)(value, y + v * WIDTH, count);
     }
 }
 
-kernel void linear(global const float *x, global float *y, global const float *residual, global uint *workspace,
-                   global const uchar *weights, global const float *constants, Arguments arguments) {
+kernel void linear(WORK_ITEM global const float *x, global float *y, global const float *residual,
+                   global uint *workspace, global const uchar *weights, global const float *constants,
+                   Arguments arguments) {
     const Product product = arguments.product;
     const Layout layout = product.layout;
     const int row_words = arguments.staging.row_words;
@@ -67,10 +70,19 @@ kernel void linear(global const float *x, global float *y, global const float *r
         for (int stream = 0, strip = lead; stream < streams; stream++, strip += stream_strips)
             strips[stream] = panel_at(weights, layout, 2 * (strip < end_strip ? strip : lead));
 
+        const int lead_column = (product.first_strip + lead) * strip_outputs;
         for (int tile = 0, row = 0; tile < tiles; tile++) {
             const int height = low_height + (tile < high_tiles);
-            float8 sums[MAX_TILE_ROWS * STRIP_VECTORS];
+            floatv sums[MAX_TILE_ROWS * STRIP_VECTORS];
             ahead.address = (size_t)strips[0] + prefetch_distance + tile * part_bytes;
+            // The outputs of a tile lie a row apart, each in cache lines of its own.
+            for (int r = 0; r < height; r++) {
+                const size_t offset = (first_row + row + r) * product.outputs + lead_column;
+                for (int line = 0; line < strip_outputs; line += 16) {
+                    PREFETCH(y + offset + line);
+                    PREFETCH(residual + offset + line);
+                }
+            }
             multiply_tile(height, staged + row * (size_t)row_words, row_words, strips, &product, &ahead, sums);
 
             for (int stream = 0, strip = lead; strip < end_strip; stream++, strip += stream_strips) {
@@ -86,3 +98,5 @@ kernel void linear(global const float *x, global float *y, global const float *r
         }
     }
 }
+
+CHAIN_ENTRY(linear, (item, SIX_BUFFERS(0), VALUE_AT(Arguments, 6)))

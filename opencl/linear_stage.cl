@@ -1,21 +1,30 @@
 // The CPU matrix kernel's prologue: one row of x, normalized and padded as the weights are, staged for the tiles.
 //
-// With INTEGER, each block is quantized to 16 bits: code = round(x * 32767 / max |x|). A staged row is then
+// Needs row_vectors.cl and linear_common.cl.
 //
-//     pairs   [padded inputs / 2]   two codes each, paired as a shift and a mask pair up a word of weights
-//     blocks  [blocks]              BlockScale
+// INPUT_BITS   32 for f32; or, with quantized weights, 16 or 8: code = round(x * MAX_CODE / the block's max |x|)
+// SHORT_BLOCK  the block size for 8 bits, else 0
 //
-// and otherwise f32 [padded inputs]. Needs row_vectors.cl and linear_common.cl.
+// A staged row is f32 [padded inputs], or
 //
-// INTEGER  1 for 16-bit activations; quantized weights only
+//     codes   [padded inputs]   grouped in words as a shift and a mask group a word of weights
+//     blocks  [blocks]          BlockScale
 
 // 256 products of a code and a weight (at most 32767 * 255 each) still fit in 31 bits.
 #define MAX_BLOCK_SIZE 256
-#define MAX_CODE 32767.0f
+#define MAX_CODE (INPUT_BITS == 16 ? 32767.0f : 127.0f)
+// A short block is known when the program is built, so that its loops unroll.
+#define BLOCK_SIZE (SHORT_BLOCK ? SHORT_BLOCK : product.block_size)
+#define INPUTS_PER_WORD (32 / INPUT_BITS)
 
+// `offset` is what a zero point of 1 adds to the products.
 typedef struct {
     float scale;
-    int negated_sum;  // of the codes
+#if INPUT_BITS == 8
+    float offset;  // to the group's scaled sum; set only in its last block
+#else
+    int offset;  // to the block's whole-number sum
+#endif
 } BlockScale;
 
 typedef struct {
@@ -26,67 +35,80 @@ typedef struct {
 
 INLINE int padded_inputs(Layout layout) { return layout.groups * layout.padded_group_size; }
 
-#if INTEGER
-INLINE BlockScale quantize_block(const float8 *values, int vectors, global uint *pairs) {
+#if INPUT_BITS < 32
+// Writes the words of eight codes.
+INLINE void store_codes(int8 codes, int index, global uint *words) {
+#if INPUT_BITS == 8
+    vstore8(convert_char8(CODE_BITS == 8 ? codes : codes.s02461357), index, (global char *)words);
+#else
+    vstore8(convert_short8(CODE_BITS == 8 ? codes.s02134657 : codes.s04152637), index, (global short *)words);
+#endif
+}
+
+// Returns the scale, and in `sum8` sums of the codes.
+INLINE float quantize_block(const float8 *values, int vectors, global uint *words, int8 *sum8) {
     // Compared as integers, a NaN is the largest magnitude, and so reaches the result through the scale.
     int8 largest8 = 0;
     for (int i = 0; i < vectors; i++) largest8 = max(largest8, as_int8(values[i]) & 0x7fffffff);
-    const int4 largest4 = max(largest8.lo, largest8.hi);
-    const float largest = as_float(max(max(largest4.x, largest4.y), max(largest4.z, largest4.w)));
+    largest8 = max(largest8, largest8.s45670123);
+    largest8 = max(largest8, largest8.s23016745);
+    const float largest = as_float(max(largest8, largest8.s10325476).s0);
     const float inverse_scale = largest > 1e-30f ? MAX_CODE / largest : 0.0f;
 
-    uint8 sum8 = 0;
+    *sum8 = 0;
     for (int i = 0; i < vectors; i++) {
         // Adding 1.5 * 2^23 rounds to a whole number and leaves it in the low bits.
-        const uint8 codes = as_uint8(fma(values[i], (float8)inverse_scale, (float8)12582912.0f)) - 0x4b400000u;
-        sum8 += codes;
-#if CODE_BITS == 8
-        vstore4((codes.s0145 & 0xffffu) | (codes.s2367 << 16), i, pairs);
-#else
-        vstore4((codes.lo & 0xffffu) | (codes.hi << 16), i, pairs);
-#endif
+        const int8 codes = as_int8(fma(values[i], (float8)inverse_scale, (float8)12582912.0f)) - 0x4b400000;
+        *sum8 += codes;
+        store_codes(codes, i, words);
     }
-    const uint4 sum4 = sum8.lo + sum8.hi;
-    const BlockScale block = {largest / MAX_CODE, -as_int(sum4.x + sum4.y + sum4.z + sum4.w)};
-    return block;
+    return largest * (1.0f / MAX_CODE);
 }
 #endif
+
+#define LANE_SUM(x) ((((x).s0 + (x).s4) + ((x).s2 + (x).s6)) + (((x).s1 + (x).s5) + ((x).s3 + (x).s7)))
 
 // `affine` is the norm's gain [inputs], then its bias [inputs].
 INLINE void stage_row(global const float *x, global const float *affine, global uint *staged, Product product,
                       Staging staging) {
     const Layout layout = product.layout;
-    const int vectors = product.block_size / 8;
+    const int vectors = BLOCK_SIZE / 8;
     RowStatistics statistics = {0.0f, 1.0f};
     if (staging.has_norm) statistics = row_statistics(x, layout.inputs, staging.norm);
 
+    global BlockScale *blocks = (global BlockScale *)(staged + padded_inputs(layout) / INPUTS_PER_WORD);
     int block = 0;
     for (int group = 0; group < layout.groups; group++) {
-        for (int start = 0; start < layout.padded_group_size; start += product.block_size, block++) {
+        float8 group_sum8 = 0.0f;
+        for (int start = 0; start < layout.padded_group_size; start += BLOCK_SIZE, block++) {
             const int first = group * layout.group_size + start;
             const int valid = layout.group_size - start;
             global const float *gain = affine + first, *bias = gain + layout.inputs;
             float8 values[MAX_BLOCK_SIZE / 8];
-            int i = 0;
-            const int whole = min(vectors, valid / 8);
-            if (staging.has_norm)
-                for (; i < whole; i++)
+            if (valid < BLOCK_SIZE)
+                NO_UNROLL for (int i = 0; i < vectors; i++) {
+                    const int k = i * 8, count = valid - k;
+                    float8 value = load_up_to_8(x + first + k, count);
+                    if (staging.has_norm)
+                        value = normalize8(value, statistics, load_up_to_8(gain + k, count),
+                                           load_up_to_8(bias + k, count));
+                    values[i] = keep_first(value, count);
+                }
+            else if (staging.has_norm)
+                for (int i = 0; i < vectors; i++)
                     values[i] = normalize8(vload8(i, x + first), statistics, vload8(i, gain), vload8(i, bias));
             else
-                for (; i < whole; i++) values[i] = vload8(i, x + first);
-            for (; i < vectors; i++) {
-                const int k = i * 8, count = valid - k;
-                float8 value = load_up_to_8(x + first + k, count);
-                if (staging.has_norm)
-                    value = normalize8(value, statistics, load_up_to_8(gain + k, count), load_up_to_8(bias + k, count));
-                values[i] = keep_first(value, count);
-            }
-#if INTEGER
-            global BlockScale *blocks = (global BlockScale *)(staged + padded_inputs(layout) / 2);
-            blocks[block] = quantize_block(values, vectors, staged + block * vectors * 4);
+                for (int i = 0; i < vectors; i++) values[i] = vload8(i, x + first);
+#if INPUT_BITS == 32
+            for (int i = 0; i < vectors; i++) vstore8(as_uint8(values[i]), block * vectors + i, staged);
 #else
-            for (i = 0; i < vectors; i++) vstore8(as_uint8(values[i]), block * vectors + i, staged);
+            int8 sum8;
+            const float scale = quantize_block(values, vectors, staged + block * BLOCK_SIZE / INPUTS_PER_WORD, &sum8);
+            blocks[block].scale = scale;
+            if (INPUT_BITS == 16) blocks[block].offset = -LANE_SUM(sum8);
+            else group_sum8 = fma(convert_float8(sum8), (float8)scale, group_sum8);
 #endif
         }
+        if (INPUT_BITS == 8) blocks[block - 1].offset = -LANE_SUM(group_sum8);
     }
 }

@@ -12,23 +12,28 @@ typedef struct {
     float inverse_deviation;
 } RowStatistics;
 
-// The first `count` values, then zeros.
-INLINE float8 load_up_to_8(global const float *source, int count) {
-    if (count >= 8) return vload8(0, source);
-    float values[8] = {0};
-    NO_UNROLL for (int i = 0; i < count; i++) values[i] = source[i];
-    return vload8(0, values);
-}
-
-INLINE void store_up_to_8(float8 vector, global float *target, int count) {
-    if (count >= 8) {
-        vstore8(vector, 0, target);
-        return;
+// load_up_to_N gives the first `count` values, then zeros.
+#define DEFINE_RAGGED_ENDS(N)                                                       \
+    INLINE float##N load_up_to_##N(global const float *source, int count) {         \
+        if (count >= N) return vload##N(0, source);                                 \
+        float values[N] = {0};                                                      \
+        NO_UNROLL for (int i = 0; i < count; i++) values[i] = source[i];            \
+        return vload##N(0, values);                                                 \
+    }                                                                               \
+    INLINE void store_up_to_##N(float##N vector, global float *target, int count) { \
+        if (count >= N) {                                                           \
+            vstore##N(vector, 0, target);                                           \
+            return;                                                                 \
+        }                                                                           \
+        float values[N];                                                            \
+        vstore##N(vector, 0, values);                                               \
+        NO_UNROLL for (int i = 0; i < count; i++) target[i] = values[i];            \
     }
-    float values[8];
-    vstore8(vector, 0, values);
-    NO_UNROLL for (int i = 0; i < count; i++) target[i] = values[i];
-}
+
+DEFINE_RAGGED_ENDS(8)
+#if WIDTH == 16
+DEFINE_RAGGED_ENDS(16)
+#endif
 
 INLINE float8 keep_first(float8 vector, int count) {
     return (int8)(0, 1, 2, 3, 4, 5, 6, 7) < count ? vector : (float8)0.0f;

@@ -128,25 +128,25 @@ def test_state_that_requests_share_is_caught(checked, tmp_path, monkeypatch):
 
 
 def test_a_last_bit_that_depends_on_the_step_is_caught(checked, monkeypatch):
-    def round_single_tokens_up(executor, members, frame):
-        read_outputs(executor, members, frame)
+    def round_single_tokens_up(executor, members):
+        run(executor, members)
         for step, _ in members:
             if step.tokens == 1:
                 step.outputs[0][...] = np.nextafter(step.outputs[0], np.inf)
 
-    read_outputs = Executor.read_outputs
-    monkeypatch.setattr(Executor, "read_outputs", round_single_tokens_up)
+    run = Executor.run
+    monkeypatch.setattr(Executor, "run", round_single_tokens_up)
     assert with_outcome(checked(LLAMA), "failed") == {"invariance, other steps"}
 
 
 def test_a_last_bit_that_depends_on_a_neighbour_is_caught(checked, monkeypatch):
-    def round_up_in_company(executor, members, frame):
-        read_outputs(executor, members, frame)
+    def round_up_in_company(executor, members):
+        run(executor, members)
         for step, _ in members[1:]:
             step.outputs[0][...] = np.nextafter(step.outputs[0], np.inf)
 
-    read_outputs = Executor.read_outputs
-    monkeypatch.setattr(Executor, "read_outputs", round_up_in_company)
+    run = Executor.run
+    monkeypatch.setattr(Executor, "run", round_up_in_company)
     assert with_outcome(checked(LLAMA), "failed") - {"invariance, threads"} == {"invariance, shared passes"}
 
 

@@ -15,7 +15,7 @@ from ovkv.device.discovery import POCL_PLATFORM, list_devices, select_device
 from ovkv.device.file_pages import drop_file_pages
 from ovkv.device.trial import passes_trial
 from ovkv.errors import DeviceError
-from ovkv.runtime import linear_probe
+from ovkv.runtime import vector_unit
 from ovkv.runtime.linear import default_quantization_group
 
 SOURCE = "kernel void fill(global int *y) { y[get_global_id(0)] = VALUE; }"
@@ -144,14 +144,15 @@ def test_a_trial_that_cannot_start_gives_no_verdict(monkeypatch, pocl):
 def test_the_probes_verdict_is_cached_and_sets_the_default(monkeypatch, tmp_path, pocl, passes, runs):
     trials = []
     monkeypatch.delenv("OVKV_KERNELS", raising=False)
-    monkeypatch.setattr(linear_probe, "processor_flags", lambda: {"avx2"})
-    monkeypatch.setattr(linear_probe, "passes_trial", lambda *job: trials.append(job) or passes)
+    monkeypatch.setattr(vector_unit, "processor_flags", lambda: {"avx2"})
+    monkeypatch.setattr(vector_unit, "passes_trial", lambda *job: trials.append(job) or passes)
     assert [default_quantization_group(Device(pocl, tmp_path)) > 0 for _ in range(2)] == [bool(passes)] * 2
     assert len(trials) == runs
 
 
 def test_the_probe_passes_where_the_processor_has_avx2(tmp_path, pocl):
-    assert linear_probe.has_native_pairs(Device(pocl, tmp_path)) == ("avx2" in linear_probe.processor_flags())
+    unit = vector_unit.vector_unit(Device(pocl, tmp_path))
+    assert (unit != vector_unit.PORTABLE) == ("avx2" in vector_unit.processor_flags())
 
 
 def test_programs_are_built_once_and_kept_on_disk(tmp_path, info, capfd):

@@ -1,7 +1,8 @@
 """An open OpenCL device: its context, queues, memory and programs."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
@@ -10,6 +11,7 @@ import numpy as np
 import pyopencl as cl
 
 from ovkv.device.cache import DiskCache, user_cache_folder
+from ovkv.device.chain import Buffer, Chain, ChainedKernel
 from ovkv.device.discovery import DeviceInfo
 from ovkv.device.processor import processor_identity
 from ovkv.device.programs import ProgramCache, assemble_source
@@ -18,11 +20,13 @@ from ovkv.errors import DeviceError
 
 _SMALLEST_BUFFER_BYTES = 4  # OpenCL has no empty buffer
 
+Kernel = cl.Kernel | ChainedKernel
+
 
 class Launch(NamedTuple):
     """A kernel whose arguments are already set, and the range to run it over."""
 
-    kernel: cl.Kernel
+    kernel: Kernel
     global_size: tuple[int, ...]
     local_size: tuple[int, ...]
 
@@ -55,6 +59,8 @@ class Device:
         folder = user_cache_folder("ovkv") if cache_dir is None else Path(cache_dir)
         self.cache = DiskCache(folder, "\0".join(identity))
         self.programs = ProgramCache(self.context, self.cache)
+        self.chain = Chain(self.queue, self.programs)
+        self._chaining = False
 
     def program(
         self, files: Sequence[str], defines: Mapping[str, object] = MappingProxyType({}), source: str = ""
@@ -68,6 +74,40 @@ class Device:
             return cl.Kernel(program, name)
         except cl.Error as error:
             raise DeviceError(f"Cannot create the kernel {name}: {error}") from error
+
+    @contextmanager
+    def chaining(self) -> Iterator[None]:
+        """Once for a device: the chainable kernels that are made inside belong to its chain."""
+        self._chaining = True
+        try:
+            yield
+        finally:
+            self._chaining = False
+        self.chain.link()
+
+    @contextmanager
+    def queue_held(self) -> Iterator[None]:
+        """What is enqueued inside starts at the end, so that a CPU's workers and the host do not fight for a core.
+
+        Nothing inside may wait for the queue.
+        """
+        gate = cl.UserEvent(self.context)
+        try:
+            cl.enqueue_barrier(self.queue, wait_for=[gate])
+            yield
+        finally:
+            gate.set_status(cl.command_execution_status.COMPLETE)
+
+    def chainable_kernel(self, files: Sequence[str], defines: Mapping[str, object], name: str) -> Kernel:
+        return self.chain.kernel(files, defines) if self._chaining else self.kernel(self.program(files, defines), name)
+
+    def enqueue(self, kernel: Kernel, global_size: tuple[int, ...], local_size: tuple[int, ...]) -> None:
+        """A chained kernel waits for `chain.flush()`, which must come before any other use of the queue."""
+        if isinstance(kernel, ChainedKernel):
+            self.chain.add(kernel, global_size)
+        else:
+            self.chain.flush()
+            cl.enqueue_nd_range_kernel(self.queue, kernel, global_size, local_size)
 
     def allocate(self, nbytes: int) -> cl.Buffer:
         """A buffer of unspecified content."""
@@ -90,9 +130,11 @@ class Device:
                 f"A buffer of {nbytes:,} bytes is past {self.info.name}'s limit of {self.max_allocation_bytes:,}."
             )
         try:
-            return cl.Buffer(self.context, flags, nbytes, host)
+            buffer = Buffer(self.context, flags, nbytes, host)
         except cl.Error as error:
             raise DeviceError(f"Cannot allocate {nbytes:,} bytes on {self.info.name}: {error}") from error
+        buffer.queue = self.queue
+        return buffer
 
 
 def _is_cooperative(info: DeviceInfo) -> bool:

@@ -42,14 +42,15 @@ class ProgramCache:
         self._programs: dict[str, cl.Program] = {}
         self._lock = threading.Lock()
 
-    def get(self, source: str) -> cl.Program:
+    def get(self, *sources: str) -> cl.Program:
+        """Several sources are compiled apart and linked."""
+        key = "\0".join([str(BUILD_OPTIONS), *sources])
         with self._lock:
-            if source not in self._programs:
-                key = f"{BUILD_OPTIONS}\0{source}"
+            if key not in self._programs:
                 with warnings.catch_warnings():
                     warnings.simplefilter("ignore", cl.CompilerWarning)  # some drivers log even a clean build
-                    self._programs[source] = self._load(key) or self._compile(key, source)
-            return self._programs[source]
+                    self._programs[key] = self._load(key) or self._compile(key, sources)
+            return self._programs[key]
 
     def _load(self, key: str) -> cl.Program | None:
         binary = self._disk.read("programs", key)
@@ -60,11 +61,14 @@ class ProgramCache:
         except cl.Error:
             return None
 
-    def _compile(self, key: str, source: str) -> cl.Program:
+    def _compile(self, key: str, sources: Sequence[str]) -> cl.Program:
         # From a bare program pyopencl neither keeps a second cache nor leaves failed sources in the temporary folder.
-        program = cl.Program(cl._cl._Program(self._context, source))
+        parts = [cl.Program(cl._cl._Program(self._context, source)) for source in sources]
         try:
-            program.build(list(BUILD_OPTIONS))
+            if len(parts) == 1:
+                program = parts[0].build(list(BUILD_OPTIONS))
+            else:
+                program = cl.link_program(self._context, [part.compile(list(BUILD_OPTIONS)) for part in parts])
             # PoCL generates machine code here, which keeps that wait out of the first launch.
             binary = program.get_info(cl.program_info.BINARIES)[0]  # type: ignore[index]
         except cl.Error as error:

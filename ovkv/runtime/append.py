@@ -8,8 +8,8 @@ import pyopencl as cl
 from ovkv.device.device import Device
 from ovkv.graph.specs import HeadLayout
 from ovkv.runtime.binding import Output, VariableOutputs
-from ovkv.runtime.kv_programs import kv_program, lanes, layout_defines, with_tables
-from ovkv.runtime.primitive import set_arguments
+from ovkv.runtime.kv_programs import kv_source, lanes, layout_defines, with_tables
+from ovkv.runtime.primitive import bind_buffers, set_arguments
 from ovkv.state.encoding import PAGE_TOKENS, PageFormat, StoredVariable, pages_for
 
 _STATE_ARGUMENTS = 12
@@ -20,8 +20,9 @@ class Append:
         """Both sequences are (key, value)."""
         self._lanes = lanes(device, 32)
         defines = {"LANES": self._lanes, **layout_defines("KEY", layouts[0]), **layout_defines("VALUE", layouts[1])}
-        self._kernel = device.kernel(kv_program(device, "append", formats[0], formats[1], defines), "append")
-        self._queue = device.queue
+        defines["REAL_KEYS"] = formats[0].role == "key"
+        self._kernel = device.chainable_kernel(*kv_source(device, "append", formats[0], formats[1], defines), "append")
+        self._device = device
         self._heads = formats[0].heads
 
     def set_operands(self, key: Sequence[cl.Buffer], value: Sequence[cl.Buffer]) -> None:
@@ -29,9 +30,9 @@ class Append:
 
     def enqueue(self, rows: int, *variables: VariableOutputs) -> None:
         """Binds every output of the key and of the value, if one is given, and launches."""
-        set_arguments(self._kernel, [buffer for output in variables[0] + variables[-1] for buffer in output])
+        bind_buffers(self._kernel, [buffer for output in variables[0] + variables[-1] for buffer in output])
         groups = (rows * self._lanes, self._heads, len(variables))
-        cl.enqueue_nd_range_kernel(self._queue, self._kernel, groups, (self._lanes, 1, 1))
+        self._device.enqueue(self._kernel, groups, (self._lanes, 1, 1))
 
 
 def encode(device: Device, page: PageFormat, values: np.ndarray) -> StoredVariable:
@@ -39,9 +40,9 @@ def encode(device: Device, page: PageFormat, values: np.ndarray) -> StoredVariab
     rows, heads, tokens, head_size = values.shape
     if not values.size:
         return page.empty(rows)
-    as_key = PageFormat("key", page.precision, heads, head_size)
+    as_key = PageFormat("key", page.precision, heads, head_size)  # the layout of the kernel's first variable
     layout = HeadLayout(heads, head_size, heads * head_size, 0, head_size)
-    append = Append(device, (as_key, as_key), (layout, layout))
+    append = Append(device, (page, page), (layout, layout))
     matrix = device.upload(values.transpose(0, 2, 1, 3))
     append.set_operands([matrix], [matrix])
     blocks = pages_for(tokens)

@@ -8,8 +8,8 @@ import pyopencl as cl
 from ovkv.device.device import Device
 from ovkv.graph.specs import HeadLayout, Visibility
 from ovkv.runtime.binding import VariableOutputs
-from ovkv.runtime.kv_programs import kv_program, lanes, layout_defines, with_tables
-from ovkv.runtime.primitive import set_arguments
+from ovkv.runtime.kv_programs import kv_source, lanes, layout_defines, with_tables
+from ovkv.runtime.primitive import bind_buffers, set_arguments
 from ovkv.runtime.tables import SEGMENT_TOKENS, DeviceTables
 from ovkv.state.encoding import PageFormat
 
@@ -49,9 +49,9 @@ class Attention:
             "LANES": self._lanes,
             "QUERIES": self._queries,
         }
-        program = kv_program(device, "attention", key, value, defines)
-        self._kernel = device.kernel(program, "attention")
-        self._merge = device.kernel(program, "merge") if device.cooperative else None
+        source = kv_source(device, "attention", key, value, defines)
+        self._kernel = device.chainable_kernel(*source, "attention")
+        self._merge = device.kernel(device.program(*source), "merge") if device.cooperative else None
 
     def set_operands(self, query: Sequence[cl.Buffer], bias: cl.Buffer | None, output: cl.Buffer, tokens: int) -> None:
         set_arguments(self._kernel, [*with_tables(query), bias, output, np.int32(tokens)], _STATE_ARGUMENTS)
@@ -60,9 +60,9 @@ class Attention:
 
     def enqueue(self, tables: DeviceTables, key: VariableOutputs, value: VariableOutputs) -> None:
         buffers = [output.buffer for output in key + value]
-        set_arguments(self._kernel, [*buffers, tables.rows, tables.blocks, tables.tiles])
+        bind_buffers(self._kernel, [*buffers, tables.rows, tables.blocks, tables.tiles])
         if self._merge is None:
-            cl.enqueue_nd_range_kernel(self._device.queue, self._kernel, (self._heads, tables.tile_count), (1, 1))
+            self._device.enqueue(self._kernel, (self._heads, tables.tile_count), (1, 1))
         else:
             self._enqueue_groups(tables, self._merge)
 
@@ -77,7 +77,7 @@ class Attention:
         split_arguments = [tables.workspace(partial_bytes) if splits else None, np.int32(splits)]
         set_arguments(self._kernel, split_arguments, _SPLIT_ARGUMENTS)
         size = (groups * self._lanes, tables.tile_count, max(splits, 1))
-        cl.enqueue_nd_range_kernel(device.queue, self._kernel, size, group)
+        device.enqueue(self._kernel, size, group)
         if splits:
             set_arguments(merge, split_arguments, 1)
-            cl.enqueue_nd_range_kernel(device.queue, merge, (queries * self._lanes, 1, 1), group)
+            device.enqueue(merge, (queries * self._lanes, 1, 1), group)

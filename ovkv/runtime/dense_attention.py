@@ -32,7 +32,8 @@ class DenseAttention:
         lanes = min(_MOST_LANES, device.max_group_size, device.local_memory_bytes // lane_bytes)
         self._lanes, self._tile = (lanes, 1) if device.cooperative else (1, _CPU_TILE)
         defines = {"KEY_SIZE": query.shape[3], "VALUE_SIZE": value_size, "LANES": self._lanes, "TILE": self._tile}
-        self._kernel = device.kernel(device.program(["row_vectors", "dense_attention"], defines), "dense_attention")
+        files = ["whole_vectors", "row_vectors", "dense_attention"]
+        self._kernel = device.chainable_kernel(files, defines, "dense_attention")
 
     def commands(self, frame: Frame) -> Iterator[Launch]:
         node = self._node

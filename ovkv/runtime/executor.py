@@ -1,7 +1,7 @@
 """Runs one pass on the device: the next tokens of some steps, as the rows of one matrix."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from itertools import accumulate
 from time import perf_counter
 
@@ -43,6 +43,7 @@ class Executor:
         except cl.Error as error:
             raise DeviceError(f"The device failed while running a step: {error}") from error
         finally:
+            self._device.chain.discard()
             # Even after a failure, nothing may still write to pages that are about to be given back.
             with suppress(cl.Error):
                 self._device.queue.finish()
@@ -59,11 +60,13 @@ class Executor:
         if self._plan.packable:
             sizes = {"batch": 1, "tokens": sum(member.rows for member in members), "selected": len(selected)}
         program = self._plan.program(sizes, members[0].step.dense.values)
-        self._upload_feeds(members, selected, program)
-        binding = self._bind(members[0], tables)
-        self._enqueue(program, binding, members)
-        self._assign(members[0], binding, program.frame)
-        self.read_outputs(members, program.frame)
+        with self._device.queue_held() if self._plan.chained and not self._profiling else nullcontext():
+            self._upload_feeds(members, selected, program)
+            binding = self._bind(members[0], tables)
+            self._enqueue(program, binding, members)
+            self._assign(members[0], binding, program.frame)
+            self.read_outputs(members, program.frame)
+        self._device.queue.finish()
         return tables
 
     def _upload_tables(self, members: Sequence[Member]) -> DeviceTables:
@@ -114,11 +117,11 @@ class Executor:
         )
 
     def _enqueue(self, program: Program, binding: Binding, members: Sequence[Member]) -> None:
-        queue, enqueue, awaited = self._device.queue, cl.enqueue_nd_range_kernel, binding.tables
+        device, awaited = self._device, binding.tables
         for node, command in program.commands:
             started = perf_counter() if self._profiling else 0.0
             if isinstance(command, Launch):
-                enqueue(queue, *command)
+                device.enqueue(*command)
             else:
                 # What came before the first state primitive ran beside the tables' upload.
                 if awaited is not None:
@@ -126,9 +129,11 @@ class Executor:
                     awaited = None
                 command(binding)
             if self._profiling:
-                queue.finish()
+                device.chain.flush()
+                device.queue.finish()
                 for step, _ in members:
                     step.profile[node] = step.profile.get(node, 0.0) + perf_counter() - started
+        device.chain.flush()
 
     def _assign(self, member: Member, binding: Binding, frame: Frame) -> None:
         step = member.step
@@ -154,7 +159,6 @@ class Executor:
                         )
                         self._transfers.append(copy)
                         offset += target.nbytes
-        self._device.queue.finish()
 
     def _targets(self, member: Member, output: np.ndarray, is_logits: bool) -> list[np.ndarray]:
         """The contiguous parts of a step's output that this pass fills, in the order of the pass's rows."""

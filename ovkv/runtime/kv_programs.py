@@ -1,4 +1,4 @@
-"""Builds the programs that write and read pages, in the kernel family that suits the device."""
+"""Describes the programs that write and read pages, in the kernel family that suits the device."""
 
 from collections.abc import Mapping, Sequence
 
@@ -6,17 +6,22 @@ import pyopencl as cl
 
 from ovkv.device.device import Device
 from ovkv.graph.specs import HeadLayout
+from ovkv.runtime.vector_unit import vector_unit
 from ovkv.state.encoding import PageFormat
+
+_CPU_FILES = ("whole_vectors", "cpu_vectors", "head_cpu")
 
 
 def lanes(device: Device, wanted: int) -> int:
     return min(wanted, device.max_group_size) if device.cooperative else 1
 
 
-def kv_program(
+def kv_source(
     device: Device, name: str, key: PageFormat, value: PageFormat, defines: Mapping[str, object]
-) -> cl.Program:
-    family = ["kv_group", f"{name}_gpu"] if device.cooperative else [f"{name}_cpu"]
+) -> tuple[list[str], dict[str, object]]:
+    """The files and the defines."""
+    family = ["kv_group", f"{name}_gpu"] if device.cooperative else [*_CPU_FILES, f"{name}_cpu"]
+    vectors = {} if device.cooperative else vector_unit(device).defines
     formats = {
         "KV_HEADS": key.heads,
         "KEY_SIZE": key.head_size,
@@ -24,7 +29,7 @@ def kv_program(
         "VALUE_SIZE": value.head_size,
         "VALUE_TYPE": value.precision.upper(),
     }
-    return device.program(["kv_format", f"{name}_common", *family], {**formats, **defines})
+    return ["kv_format", f"{name}_common", *family], {**formats, **vectors, **defines}
 
 
 def layout_defines(prefix: str, layout: HeadLayout) -> dict[str, object]:

@@ -8,16 +8,24 @@ import pyopencl as cl
 from ovkv.device.device import Device, Launch
 from ovkv.graph.weight import NormSpec, Weight
 from ovkv.runtime.linear_cpu import MAX_BLOCK_SIZE
-from ovkv.runtime.linear_probe import has_native_pairs
 from ovkv.runtime.linear_product import Product
 from ovkv.runtime.linear_tiles import kernel_family, load_tiles
 from ovkv.runtime.packing import WeightStore
+from ovkv.runtime.vector_unit import AVX2, AVX512_VNNI, vector_unit
+
+_LARGEST_8_BIT_GROUP = 64
 
 
 def default_quantization_group(device: Device) -> int:
-    """0 where integer products do not pay."""
-    # The largest group is the fastest, and costs SmolLM2 a mean KL of 4e-7 against 7e-8 for groups of 32.
-    return MAX_BLOCK_SIZE if not device.cooperative and has_native_pairs(device) else 0
+    """The fastest that is as accurate as OpenVINO's default on the same processor; 0 where integers do not pay."""
+    return 0 if device.cooperative else {AVX512_VNNI: 32, AVX2: MAX_BLOCK_SIZE}.get(vector_unit(device), 0)
+
+
+def input_bits(device: Device, quantization_group: int) -> int:
+    """8 bits are twice as fast with AVX-512 VNNI and no faster without it, and only a short group can afford them."""
+    if not quantization_group:
+        return 32
+    return 8 if quantization_group <= _LARGEST_8_BIT_GROUP and vector_unit(device) == AVX512_VNNI else 16
 
 
 class Linear:
@@ -26,7 +34,7 @@ class Linear:
     W is the parts one after another. With `gated` they are (gate, up), and activation(gate) * up takes the
     activation's place. A row's bits never depend on the other rows or on their number.
 
-    A `quantization_group` above 0 makes the CPU kernels round activations to 16 bits, in groups of at most that
+    A `quantization_group` above 0 makes the CPU kernels round activations to integers, in groups of at most that
     many (but at least 8), where the weights are quantized. The GPU kernels always keep them in f32.
     """
 
@@ -43,9 +51,9 @@ class Linear:
         quantization_group: int = 0,
     ) -> None:
         self._store = store
-        device = store.device
-        group = 0 if device.cooperative else quantization_group
-        self.product = Product(store.pack(parts, gated), bias, norm, activation, residual, group)
+        device, matrix = store.device, store.pack(parts, gated)
+        group = quantization_group if matrix.layout.quantized and not device.cooperative else 0
+        self.product = Product(matrix, bias, norm, activation, residual, group, input_bits(device, group))
         self._kernels = kernel_family(device)(device, self.product, load_tiles(device, self.product))
 
     def workspace_bytes(self, rows: int) -> int:

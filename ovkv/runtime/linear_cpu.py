@@ -8,45 +8,44 @@ import numpy as np
 import pyopencl as cl
 
 from ovkv.device.device import Device, Launch
-from ovkv.runtime.linear_probe import has_native_pairs
 from ovkv.runtime.linear_product import MAX_FEW_ROWS, Product, RowClass, Tile, row_class
 from ovkv.runtime.norm import norm_affine
 from ovkv.runtime.packing_layout import CACHE_LINE_BYTES, ceil_div, round_up
+from ovkv.runtime.vector_unit import vector_unit
 
 MAX_BLOCK_SIZE = 256  # as in linear_stage.cl
 
-_FILES = ("linear_weights", "linear_common", "row_vectors", "linear_stage", "linear_pairs", "linear_tile", "linear_cpu")
+_VECTOR_FILES = ("whole_vectors", "cpu_vectors", "row_vectors")
+_FILES = (*_VECTOR_FILES, "linear_weights", "linear_common", "linear_stage", "linear_tile", "linear_cpu")
 _BLOCK_SCALE_BYTES = 8
 
 
 class CpuTile(NamedTuple):
-    tile_rows: int  # rows whose sums are in registers at once, 4 to 6
+    tile_rows: int  # rows whose sums are in registers at once, from 4 to MAX_TILE_ROWS in linear_tile.cl
     item_rows: int  # the most rows that a work-item takes
     items_per_core: int  # more even out the cores' loads; fewer stage each row less often
-
-
-_CANDIDATES: dict[RowClass, list[CpuTile]] = {
-    "one": [CpuTile(6, 1, items) for items in (1, 2, 4)],
-    "few": [CpuTile(height, MAX_FEW_ROWS, items) for height in (6, 4) for items in (1, 2, 4)],
-    "many": [CpuTile(height, rows, items) for height in (6, 4) for rows in (72, 36, 144) for items in (2, 1)],
-}
 
 
 class CpuLinear:
     @staticmethod
     def candidates(device: Device, rows: RowClass) -> Sequence[Tile]:
         """The default comes first."""
-        return _CANDIDATES[rows]
+        tallest = 8 if vector_unit(device).width == 16 else 6
+        if rows == "one":
+            return [CpuTile(tallest, 1, items) for items in (1, 2, 4)]
+        if rows == "few":
+            return [CpuTile(height, MAX_FEW_ROWS, items) for height in (tallest, 4) for items in (1, 2, 4)]
+        return [CpuTile(height, count, items) for height in (tallest, 4) for count in (72, 36, 144) for items in (2, 1)]
 
     def __init__(self, device: Device, product: Product, tiles: Mapping[RowClass, Tile]) -> None:
         self._tiles = {rows: CpuTile(*tile) for rows, tile in tiles.items()}
         self._cores = device.info.compute_units
         self._shards = product.matrix.shards
-        layout, norm, integer = product.matrix.layout, product.norm, product.integer
-        block_size = layout.block_size(min(product.quantization_group, MAX_BLOCK_SIZE) if integer else MAX_BLOCK_SIZE)
+        layout, norm, bits = product.matrix.layout, product.norm, product.input_bits
+        block_size = layout.block_size(min(product.quantization_group or MAX_BLOCK_SIZE, MAX_BLOCK_SIZE))
 
-        blocks = layout.padded_inputs // block_size
-        row_bytes = layout.padded_inputs * 2 + blocks * _BLOCK_SCALE_BYTES if integer else layout.padded_inputs * 4
+        scale_bytes = layout.padded_inputs // block_size * _BLOCK_SCALE_BYTES if bits < 32 else 0
+        row_bytes = layout.padded_inputs * bits // 8 + scale_bytes
         # An odd number of cache lines keeps a tile's rows out of one cache set.
         self._staged_row_bytes = (ceil_div(row_bytes, CACHE_LINE_BYTES) | 1) * CACHE_LINE_BYTES
 
@@ -56,9 +55,9 @@ class CpuLinear:
         staging = struct.pack("iifii", *norm_fields, self._staged_row_bytes // 4, len(bias))
         self._fixed_arguments = [product.struct(shard, block_size) + staging for shard in self._shards]
 
-        defines = {**layout.defines, "INTEGER": integer, "NATIVE_PAIRS": integer and has_native_pairs(device)}
-        program = device.program(_FILES, defines)
-        self._kernels = [device.kernel(program, "linear") for _ in self._shards]
+        inputs = {"INPUT_BITS": bits, "SHORT_BLOCK": block_size if bits == 8 else 0}
+        defines = layout.defines | vector_unit(device).defines | inputs
+        self._kernels = [device.chainable_kernel(_FILES, defines, "linear") for _ in self._shards]
         for kernel, shard in zip(self._kernels, self._shards, strict=True):
             kernel.set_arg(4, shard.buffer)
             kernel.set_arg(5, self._constants)

@@ -31,11 +31,7 @@ class Product:
     activation: str | None
     residual: bool
     quantization_group: int
-
-    @property
-    def integer(self) -> bool:
-        """Whether activations are quantized, which float weights never ask for."""
-        return self.matrix.layout.quantized and self.quantization_group > 0
+    input_bits: int  # 32 for f32 activations, else the width of their codes
 
     def packed_bias(self) -> np.ndarray:
         """f32 [strips * 32], in the order of the panels' columns; empty without a bias."""

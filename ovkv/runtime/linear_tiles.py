@@ -19,7 +19,7 @@ def kernel_family(device: Device) -> type[CpuLinear] | type[GpuLinear]:
 def tuning_key(device: Device, product: Product) -> str:
     """The same for products that one set of tiles suits."""
     matrix = product.matrix
-    shape = (matrix.layout, matrix.strips, matrix.gated, product.quantization_group if product.integer else 0)
+    shape = (matrix.layout, matrix.strips, matrix.gated, product.quantization_group, product.input_bits)
     return f"{kernel_family(device).__name__} {device.info.compute_units} {shape}"
 
 

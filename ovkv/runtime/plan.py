@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
+from contextlib import nullcontext
 from math import prod
 from typing import NamedTuple
 
@@ -18,7 +19,11 @@ from ovkv.runtime.packing import WeightStore
 from ovkv.runtime.primitive import Command, Frame, Primitive
 from ovkv.runtime.primitives import LinearPrimitive, OverState, create_primitive
 from ovkv.runtime.scratch import Scratch, grown_buffer
+from ovkv.runtime.vector_unit import can_chain
 from ovkv.state.encoding import PageFormat
+
+# A chain is a program for one model alone. A smaller model would gain little for the seconds that it takes to build.
+CHAINED_FROM_LINEARS = 16
 
 
 class Program(NamedTuple):
@@ -56,9 +61,11 @@ class Plan:
         self._scratch = Scratch(device, varying, reads, map(self._storage, kept))
         # Linears first: a lookup then finds a tied projection's weights already packed.
         by_turn = sorted(self.groups, key=lambda node: node.op != "linear")
-        created = {
-            node: create_primitive(node, groups[node], self.store, formats, quantization_group) for node in by_turn
-        }
+        self.chained = can_chain(device) and sum(node.op == "linear" for node in by_turn) >= CHAINED_FROM_LINEARS
+        with device.chaining() if self.chained else nullcontext():
+            created = {
+                node: create_primitive(node, groups[node], self.store, formats, quantization_group) for node in by_turn
+            }
         self._linears = {node: linear for node, linear in created.items() if isinstance(linear, LinearPrimitive)}
         self.primitives = {node: self._over_state(created[node], group) for node, group in self.groups.items()}
         self._size_names = {node: _size_names(node, group) for node, group in self.groups.items()}

@@ -1,12 +1,13 @@
 """What the plan asks of a primitive."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 import pyopencl as cl
 
-from ovkv.device.device import Launch
+from ovkv.device.chain import ChainedKernel
+from ovkv.device.device import Kernel, Launch
 from ovkv.graph.dims import Sizes, evaluate_shape
 from ovkv.graph.ir import Node
 from ovkv.runtime.binding import Binding
@@ -34,6 +35,14 @@ class Primitive(Protocol):
         ...
 
 
-def set_arguments(kernel: cl.Kernel, arguments: Iterable[Any], first: int = 0) -> None:
+def set_arguments(kernel: Kernel, arguments: Iterable[Any], first: int = 0) -> None:
     for index, argument in enumerate(arguments, first):
         kernel.set_arg(index, argument)
+
+
+def bind_buffers(kernel: Kernel, buffers: Sequence[cl.Buffer | None]) -> None:
+    """Sets the first arguments."""
+    if isinstance(kernel, ChainedKernel):
+        kernel.set_buffers(buffers)
+    else:
+        set_arguments(kernel, buffers)

@@ -139,7 +139,7 @@ class _Read:
 
     def __init__(self, node: Node, device: Device) -> None:
         self._node = node
-        self._queue = device.queue
+        self._device = device
 
     def commands(self, frame: Frame) -> Iterator[Command]:
         node, target = self._node, frame.buffers[self._node]
@@ -148,10 +148,11 @@ class _Read:
 
         def enqueue(binding: Binding) -> None:
             source = binding.dense_reads.get(node["variable"], initial)
+            self._device.chain.flush()
             if source is None:
-                cl.enqueue_fill_buffer(self._queue, target, np.zeros(1, np.uint8), 0, nbytes)
+                cl.enqueue_fill_buffer(self._device.queue, target, np.zeros(1, np.uint8), 0, nbytes)
             else:
-                cl.enqueue_copy(self._queue, target, source, byte_count=nbytes)
+                cl.enqueue_copy(self._device.queue, target, source, byte_count=nbytes)
 
         yield enqueue
 
@@ -162,7 +163,7 @@ class OverState:
     def __init__(self, primitive: Primitive, variables: Mapping[Node, str], device: Device) -> None:
         self._primitive = primitive
         self._variables = variables
-        self._queue = device.queue
+        self._device = device
 
     def commands(self, frame: Frame) -> Iterator[Command]:
         def enqueue(binding: Binding) -> None:
@@ -171,7 +172,7 @@ class OverState:
             buffers = ChainMap(state, frame.buffers)  # type: ignore[arg-type]
             for command in self._primitive.commands(Frame(frame.sizes, buffers, frame.workspace)):
                 if isinstance(command, Launch):
-                    cl.enqueue_nd_range_kernel(self._queue, *command)
+                    self._device.enqueue(*command)
                 else:
                     command(binding)
 

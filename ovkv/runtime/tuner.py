@@ -131,6 +131,6 @@ class _Contest:
     def _time(self, launches: list[Launch]) -> float:
         start = time.perf_counter()
         for launch in launches:
-            cl.enqueue_nd_range_kernel(self._device.queue, *launch)
+            self._device.enqueue(*launch)
         self._device.queue.finish()
         return time.perf_counter() - start

@@ -6,6 +6,7 @@ import numpy as np
 import pyopencl as cl
 
 from ovkv.graph.weight import NormSpec, Weight
+from ovkv.runtime.linear import Linear
 
 KINDS = ["f32", "f16", "bf16", "u8", "i8", "u4", "i4"]
 CODE_RANGES = {"u8": (0, 256), "i8": (-128, 128), "u4": (0, 16), "i4": (-8, 8)}
@@ -50,6 +51,25 @@ def random_weight(random, kind, outputs, inputs, groups=1, zero_points=True, hal
 def random_norm(random, width, centered):
     gain = random.uniform(0.5, 1.5, width).astype(np.float32)
     return NormSpec(centered, 1e-5, gain, random.standard_normal(width, np.float32) if centered else None)
+
+
+def full_layer(store, random, kind, quantization_group, groups=1, outputs=115, inputs=330):
+    parts = [random_weight(random, kind, outputs, inputs, groups)[0] for _ in range(2)]
+    return Linear(
+        store,
+        parts,
+        bias=random.standard_normal(2 * outputs, np.float32),
+        norm=random_norm(random, inputs, centered=True),
+        activation="silu",
+        gated=True,
+        residual=True,
+        quantization_group=quantization_group,
+    )
+
+
+def random_rows(random, linear, rows):
+    matrix = linear.product.matrix
+    return (random.standard_normal((rows, width), np.float32) for width in (matrix.layout.inputs, matrix.outputs))
 
 
 def reference_norm(x, spec):

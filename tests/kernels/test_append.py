@@ -50,9 +50,18 @@ def test_the_chosen_grid_beats_the_one_from_minimum_to_maximum(device):
     values = np.random.default_rng(0).standard_normal((1, 2, 200, 64), np.float32)
     low, step = values.min(-1, keepdims=True), np.ptp(values, axis=-1, keepdims=True) / 255
     plain_error = np.square(np.rint((values - low) / step) * step + low - values).mean()
-    assert (
-        np.square(encode(device, PageFormat("key", "u8", 2, 64), values).values() - values).mean() < 0.85 * plain_error
+    error = np.square(encode(device, PageFormat("value", "u8", 2, 64), values).values() - values).mean()
+    assert error < 0.85 * plain_error
+
+
+def test_a_keys_grid_favours_its_large_channels(device):
+    keys = np.random.default_rng(0).standard_normal((1, 2, 200, 64), np.float32)
+    keys[..., :4] *= 8
+    as_key, as_value = (
+        np.square((encode(device, PageFormat(role, "u8", 2, 64), keys).values() - keys) * keys).mean()
+        for role in ("key", "value")
     )
+    assert as_key < 0.5 * as_value
 
 
 @pytest.mark.parametrize("level", [0.0, -3.25, 500.0, 1e-20])

@@ -9,7 +9,6 @@ import pytest
 
 from ovkv.errors import DeviceError
 from ovkv.runtime import linear as linear_module
-from ovkv.runtime import linear_cpu
 from ovkv.runtime.linear import Linear
 from ovkv.runtime.linear_tiles import kernel_family
 from ovkv.runtime.packing import WeightStore
@@ -18,9 +17,11 @@ from tests.kernels.linear_reference import (
     CODE_RANGES,
     KINDS,
     enqueue,
+    full_layer,
     guarded,
     quantized_weight,
     random_norm,
+    random_rows,
     random_weight,
     read_guarded,
     reference_norm,
@@ -31,6 +32,12 @@ from tests.kernels.linear_reference import (
 # within 2^-16 of its block's largest value, about 3, so its sums are within a few times 3e-5.
 FLOAT_ERROR = 1e-5
 INTEGER_ERROR = 3e-4
+
+
+@pytest.fixture(autouse=True)
+def sixteen_bit_codes(monkeypatch):
+    """On every processor. test_linear_8_bit.py has the others."""
+    monkeypatch.setattr(linear_module, "input_bits", lambda device, group: 16 if group else 32)
 
 
 @pytest.fixture
@@ -91,25 +98,6 @@ def test_activations_over_their_whole_range(device, activation):
     np.testing.assert_allclose(got, ACTIVATIONS[activation](x.astype(np.float64)), rtol=1e-6, atol=1e-6)
 
 
-def full_layer(store, random, kind, quantization_group, groups=1, outputs=115, inputs=330):
-    parts = [random_weight(random, kind, outputs, inputs, groups)[0] for _ in range(2)]
-    return Linear(
-        store,
-        parts,
-        bias=random.standard_normal(2 * outputs, np.float32),
-        norm=random_norm(random, inputs, centered=True),
-        activation="silu",
-        gated=True,
-        residual=True,
-        quantization_group=quantization_group,
-    )
-
-
-def random_rows(random, linear, rows):
-    matrix = linear.product.matrix
-    return (random.standard_normal((rows, width), np.float32) for width in (matrix.layout.inputs, matrix.outputs))
-
-
 @pytest.mark.parametrize(
     ("kind", "groups", "quantization_group"), [("u8", 1, 256), ("u4", 5, 32), ("u8", 1, 0), ("f16", 1, 0)]
 )
@@ -145,17 +133,6 @@ def test_the_core_count_changes_no_bit_and_the_workspace_suffices(device, cores)
             linear = full_layer(WeightStore(each), random, "u8", 256, outputs=1100, inputs=40)
             outputs.append(run_linear(each, linear, *random_rows(random, linear, rows)))
         np.testing.assert_array_equal(*outputs)
-
-
-def test_portable_integer_products_give_the_native_bits(device, monkeypatch):
-    def output():
-        random = np.random.default_rng(0)
-        linear = full_layer(WeightStore(device), random, "u8", 256)
-        return run_linear(device, linear, *random_rows(random, linear, 9))
-
-    native = output()
-    monkeypatch.setattr(linear_cpu, "has_native_pairs", lambda device: False)
-    np.testing.assert_array_equal(output(), native)
 
 
 @pytest.mark.parametrize(("code", "zero_point"), [(255, 0), (0, 255), (255, 255)])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ovkv.runtime import executor
+from ovkv.runtime import executor, plan
 from tests.support.compiling import PRECISIONS, compile_private
 from tests.support.isolation import assert_isolated
 
@@ -28,8 +28,13 @@ CASES = [("codes", precision) for precision in PRECISIONS] + [("scales", "u8"), 
 
 
 @pytest.mark.parametrize("lengths", [(20, 21), (21, 20)])
-@pytest.mark.parametrize(("output", "precision"), CASES)
-def test_a_stale_output_is_caught(monkeypatch, output, precision, lengths):
+@pytest.mark.parametrize(
+    ("output", "precision", "chained"),
+    [(*case, False) for case in CASES] + [("codes", "u8", True), ("scales", "u8", True)],
+)
+def test_a_stale_output_is_caught(monkeypatch, output, precision, chained, lengths):
+    if chained:
+        monkeypatch.setattr(plan, "CHAINED_FROM_LINEARS", 1)
     compiled = compile_private(precision=precision)
     assert_isolated(compiled, lengths)
     make_stale(monkeypatch, output)

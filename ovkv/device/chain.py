@@ -1,0 +1,87 @@
+"""Collects consecutive launches on a CPU, and runs them as one launch of opencl/chain.cl."""
+
+import struct
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyopencl as cl
+
+from ovkv.device.programs import ProgramCache, assemble_source
+
+_HEADER = struct.Struct("4i")  # Task in chain.cl: the header, the arguments, then counters that start at 0
+_ARGUMENT_BYTES = 240
+_COUNTERS = bytes(64)
+
+
+class Buffer(cl.Buffer):
+    """On PoCL's CPU device a buffer stays at one address, which a chain passes in its place."""
+
+    queue: cl.CommandQueue
+
+    @cached_property
+    def address(self) -> int:
+        view, _ = cl.enqueue_map_buffer(self.queue, self, cl.map_flags.READ, 0, (1,), np.uint8, is_blocking=False)
+        view.base.release(self.queue)  # type: ignore[union-attr]
+        return int(view.ctypes.data)
+
+
+class ChainedKernel:
+    """Stands in for a cl.Kernel. Only its last argument may be something other than a buffer."""
+
+    def __init__(self, entry: int) -> None:
+        self.entry = entry
+        self.arguments = bytearray(_ARGUMENT_BYTES)
+        self._addresses = memoryview(self.arguments).cast("Q")
+
+    def set_arg(self, index: int, value: Any) -> None:
+        if value is None or isinstance(value, Buffer):
+            self._addresses[index] = 0 if value is None else value.address
+        else:
+            data = memoryview(value).tobytes()
+            memoryview(self.arguments)[8 * index : 8 * index + len(data)] = data
+
+    def set_buffers(self, buffers: Sequence[Any]) -> None:
+        """The first arguments, in one call: a pass binds hundreds."""
+        addresses = [0 if buffer is None else buffer.address for buffer in buffers]
+        struct.pack_into(f"{len(addresses)}Q", self.arguments, 0, *addresses)
+
+
+class Chain:
+    """Takes kernels until link(), and their launches afterwards. Their buffers must outlive the launch."""
+
+    def __init__(self, queue: cl.CommandQueue, programs: ProgramCache) -> None:
+        self._queue = queue
+        self._programs = programs
+        self._workers = queue.device.max_compute_units
+        self._entries: dict[str, int] = {}
+        self._tasks: list[bytes | bytearray] = []
+        self.runner: cl.Kernel | None = None
+
+    def kernel(self, files: Sequence[str], defines: Mapping[str, object]) -> ChainedKernel:
+        source = assemble_source(["chain_item", "chain_entry", *files], defines, "")
+        return ChainedKernel(self._entries.setdefault(source, len(self._entries)))
+
+    def link(self) -> None:
+        sources = [f"#define ENTRY entry_{entry}\n{source}" for source, entry in self._entries.items()]
+        entries = " ".join(f"X({entry})" for entry in self._entries.values())
+        runner = assemble_source(["chain_item", "chain"], {"ENTRIES": entries}, "")
+        self.runner = cl.Kernel(self._programs.get(runner, *sources), "chain")
+
+    def add(self, kernel: ChainedKernel, size: tuple[int, ...]) -> None:
+        self._tasks.append(_HEADER.pack(kernel.entry, *(*size, 1, 1)[:3]) + kernel.arguments + _COUNTERS)
+
+    def flush(self) -> None:
+        """Enqueues what has been added."""
+        tasks, self._tasks = self._tasks, []
+        if tasks:
+            assert self.runner is not None
+            flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
+            table = cl.Buffer(self._queue.context, flags, hostbuf=b"".join(tasks))
+            self.runner.set_arg(0, table)
+            self.runner.set_arg(1, np.int32(len(tasks)))
+            cl.enqueue_nd_range_kernel(self._queue, self.runner, (self._workers,), (1,))
+
+    def discard(self) -> None:
+        self._tasks = []
