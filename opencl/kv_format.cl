@@ -55,15 +55,27 @@ INLINE void hadamard(float *x, int span) {
     for (int i = 0; i < span; i++) x[i] *= norm;
 }
 
+// The Rudin-Shapiro signs. Without them, a second transform would gather again what the first has spread.
+#define IS_FLIPPED(channel) (popcount((channel) & (channel) >> 1) & 1)
+
+INLINE void flip_signs(float *x, int size) {
+    for (int i = 0; i < size; i++) x[i] = IS_FLIPPED(i) ? -x[i] : x[i];
+}
+
 // Orthogonal, so dot products are kept. Two overlapping transforms cover a size that is no power of two.
 INLINE void rotate_head(float *x, int size) {
     const int span = HADAMARD_SPAN(size);
     hadamard(x, span);
-    if (span < size) hadamard(x + size - span, span);
+    if (span == size) return;
+    flip_signs(x, size);
+    hadamard(x + size - span, span);
 }
 
 INLINE void unrotate_head(float *x, int size) {
     const int span = HADAMARD_SPAN(size);
-    if (span < size) hadamard(x + size - span, span);
+    if (span < size) {
+        hadamard(x + size - span, span);
+        flip_signs(x, size);
+    }
     hadamard(x, span);
 }

@@ -23,5 +23,8 @@ INLINE void group_rotate(local float *x, int heads, int stride, int size, int la
     const int span = wanted ? HADAMARD_SPAN(size) : 1, rounds = 31 - clz(largest);
     const int last_span = span < size ? span : 1;
     group_hadamard(x + (inverse ? size - span : 0), heads, stride, inverse ? last_span : span, rounds);
+    EACH_LANE(i, wanted && span < size ? heads * size : 0)
+        if (IS_FLIPPED(i % size)) x[i / size * stride + i % size] *= -1.0f;
+    barrier(CLK_LOCAL_MEM_FENCE);
     group_hadamard(x + (inverse ? 0 : size - span), heads, stride, inverse ? span : last_span, rounds);
 }

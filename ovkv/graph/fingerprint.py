@@ -55,7 +55,7 @@ def fingerprint(model: Any) -> str:
     for operation in model.get_ordered_ops():
         kind = operation.get_type_name()
         digest = sha256(kind.encode())
-        for port in operation.input_values():
+        for port in _operands(kind, operation):
             digest.update(digests[port.get_node().get_instance_id()] + b"%d" % port.get_index())
         if kind == "Constant":
             digest.update(f"{operation.get_element_type().get_type_name()}{list(operation.shape)}".encode())
@@ -67,6 +67,13 @@ def fingerprint(model: Any) -> str:
         digests[operation.get_instance_id()] = digest.digest()
     ends = [digests[operation.get_instance_id()] for operation in (*model.get_results(), *model.get_sinks())]
     return sha256(b"".join(sorted(ends))).hexdigest()
+
+
+def _operands(kind: str, operation: Any) -> list[Any]:
+    """Saving a Pad spells out its default value, 0."""
+    ports = list(operation.input_values())
+    value = ports[3].get_node() if kind == "Pad" and len(ports) > 3 else None
+    return ports[:3] if value is not None and value.get_type_name() == "Constant" and not value.data.any() else ports
 
 
 def _attributes(kind: str, operation: Any) -> list[tuple[str, Any]]:

@@ -71,7 +71,7 @@ def unrotate(values: np.ndarray) -> np.ndarray:
     """Undoes u4's rotation, which spreads a few large channels over all.
 
     With n the largest power of two within the head size, the rotation is a Hadamard transform of the first n
-    channels and then, if the head is longer, of the last n.
+    channels and then, if the head is longer, Rudin-Shapiro sign flips and a transform of the last n.
     """
     head_size = values.shape[-1]
     span = 1 << (head_size.bit_length() - 1)
@@ -83,6 +83,8 @@ def unrotate(values: np.ndarray) -> np.ndarray:
             low, high = pairs[..., 0, :], pairs[..., 1, :]
             block = np.stack([low + high, low - high], -2).reshape(block.shape)
         values[..., start : start + span] = block * np.float32(span**-0.5)
+        if start:
+            values[..., [(i & i >> 1).bit_count() % 2 == 1 for i in range(head_size)]] *= -1
     return values
 
 

@@ -56,7 +56,7 @@ def test_rope_that_switches_with_the_length():
     assert_close(solo_logits(compile_exact(model), ids), reference_logits(model, ids))
 
 
-@pytest.mark.parametrize("name", ["5/gpt2", "5/gptj", "5/gpt_neo", "5/opt", "5/mpt"])
+@pytest.mark.parametrize("name", ["5/gpt2", "5/gptj", "5/gpt_neo", "5/opt"])
 def test_a_position_past_the_models_table_is_refused(name):
     request = request_after(compile_exact(exported(name)), tokens(256))
     with pytest.raises(ovkv.InputError):

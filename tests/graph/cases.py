@@ -73,8 +73,9 @@ def real_arithmetic(t):
 def whole_arithmetic(t):
     for (left, right), dtype in zip(broadcast_pairs(t), (np.int32, np.int64, np.int32, np.int64), strict=True):
         a, b = t.whole(*left, dtype=dtype), t.whole(*right, low=1, dtype=dtype)
-        for name in ("add", "subtract", "multiply", "divide", "maximum", "minimum", "mod", "floor_mod"):
+        for name in ("add", "subtract", "multiply", "maximum", "minimum", "mod", "floor_mod"):
             yield getattr(ops, name)(a, b)
+        yield ops.divide(t.whole(*left, low=0, dtype=dtype), b)  # below 0, the CPU plugin's rounding varies by version
         yield from (ops.bitwise_and(a, b), ops.bitwise_or(a, b), ops.bitwise_xor(a, b), ops.bitwise_not(a))
     yield ops.power(a, np.int64(3))
 
@@ -166,7 +167,9 @@ def shape_arithmetic(t):
     yield from (shape, ops.shape_of(x, "i32"), ops.shape_of(shape), ops.reduce_prod(shape, ints(0), False))
     yield ops.reshape(x, ops.concat([columns, ops.multiply(rows, ints(2)), ints(-1)], 0), False)
     yield ops.divide(x, ops.sqrt(ops.convert(columns, "f32")))
-    for size in (ops.divide(rows, ints(2)), ops.mod(rows, columns), ops.abs(ops.subtract(rows, columns))):
+    # OpenVINO 2026.4 drops an Abs of sizes, so it is a reference only where that does nothing.
+    distance = ops.abs(ops.subtract(ops.add(rows, ints(20)), columns))
+    for size in (ops.divide(rows, ints(2)), ops.mod(rows, columns), distance):
         yield ops.broadcast(np.float32(1), ops.add(size, ints(1)))
     yield ops.broadcast(np.float32(1), ops.select(ops.less(rows, columns), rows, ops.add(columns, ints(9))))
     yield ops.broadcast(np.float32(1), ops.scatter_update(shape, ints(1), ints(3), np.int64(0)))
@@ -296,6 +299,7 @@ def pooling(t):
     for rounding, pads in product(["floor", "ceil"], [([0, 0], [0, 0]), ([1, 0], [1, 1])]):
         yield ops.max_pool(x, [2, 2], [1, 1], *pads, [3, 2], rounding).output(0)
         yield from (ops.avg_pool(x, [2, 1], *pads, [3, 2], exclude, rounding) for exclude in (False, True))
+    yield ops16.avg_pool(x, [1, 2], [0, 0], [0, 0], [2, 2], True, dilations=[2, 1])
     yield ops.max_pool(x, [2, 3], [1, 1], [1, 1], [1, 1], [2, 3], "ceil_torch").output(0)
     yield ops.max_pool(x, [1, 2], [2, 1], [0, 0], [0, 0], [2, 2], "floor", "same_lower").output(0)
     yield ops1.max_pool(t.real(1, 2, t.size(4)), [2], [0], [0], [3], "floor", "same_upper")

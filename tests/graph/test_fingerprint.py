@@ -21,7 +21,7 @@ def model(length=8, epsilon=1e-5, stride=2):
 
 
 def test_it_never_changes():
-    assert fingerprint(model()) == "GOLDEN"
+    assert fingerprint(model()) == "e826264ea5dcb5e396cac2dac44c5ceaff8b73dee7c29372addf80473e5e206e"
 
 
 def test_it_follows_attributes_but_not_inferred_shapes_and_pads():

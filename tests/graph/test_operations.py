@@ -2,8 +2,12 @@
 
 import functools
 
+import numpy as np
+import openvino as ov
+import openvino.opset15 as ops
 import pytest
 
+import ovkv
 from ovkv.graph.lowering import LOWERINGS
 from tests.graph.cases import CASES, DEVICE_ONLY
 from tests.graph.trials import Trial, assert_same, compile_on_device, imported, on_host, on_openvino
@@ -45,3 +49,12 @@ def test_on_the_host(case):
     graph = imported(Trial(case).model())
     for seed in SEEDS:
         assert_same(on_host(graph, Trial(case, seed=seed).feed), expected(case, seed))
+
+
+def test_negative_quotients_and_distances_follow_the_specification():
+    x = ops.parameter([-1, -1], np.int32)
+    rows, columns = (ops.gather(ops.shape_of(x), np.int64([axis]), np.int64(0)) for axis in (0, 1))
+    model = ov.Model([ops.divide(x, np.int32(2)), ops.abs(ops.subtract(rows, columns))], [x])
+    values = np.int32([[-3, -2, -1, 3]])
+    quotients, distance = ovkv.compile_model(model)(values).to_tuple()
+    assert (quotients.tolist(), distance.tolist()) == ((values // 2).tolist(), [3])

@@ -43,15 +43,23 @@ def test_u4s_rotation_is_orthogonal_and_spreads_every_channel():
     for size in (9, 64, 80, 100):
         rotation = unrotate(np.eye(size, dtype=np.float32))
         np.testing.assert_allclose(rotation @ rotation.T, np.eye(size), atol=1e-6)
+        assert size < 64 or np.abs(rotation).max() < 0.5
     assert (np.abs(unrotate(np.eye(64, dtype=np.float32))) == 1 / 8).all()
 
 
-def test_the_chosen_grid_beats_the_one_from_minimum_to_maximum(device):
+def test_the_chosen_grid_is_nearly_the_best_that_covers_every_value(device):
     values = np.random.default_rng(0).standard_normal((1, 2, 200, 64), np.float32)
-    low, step = values.min(-1, keepdims=True), np.ptp(values, axis=-1, keepdims=True) / 255
-    plain_error = np.square(np.rint((values - low) / step) * step + low - values).mean()
-    error = np.square(encode(device, PageFormat("value", "u8", 2, 64), values).values() - values).mean()
-    assert error < 0.85 * plain_error
+    low, high = values.min(-1, keepdims=True), values.max(-1, keepdims=True)
+
+    def errors(low_move, high_move):
+        start, stop = (end + move * (high - low) / 255 for end, move in ((low, low_move), (high, high_move)))
+        step = (stop - start) / 255
+        return np.square(np.rint((values - start) / step) * step + start - values).mean(-1)
+
+    moves = np.linspace(-0.45, 0.45, 19)
+    plain, best = errors(0, 0).mean(), np.min([errors(a, b) for a in moves for b in moves], 0).mean()
+    ours = np.square(encode(device, PageFormat("value", "u8", 2, 64), values).values() - values).mean()
+    assert plain - ours > 0.75 * (plain - best)
 
 
 def test_a_keys_grid_favours_its_large_channels(device):

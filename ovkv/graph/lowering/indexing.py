@@ -60,7 +60,10 @@ def gather_elements(build: Builder, data: Node, indices: Node, axis: int) -> Nod
 @lowers("GatherElements")
 def _gather_elements(op: Operation) -> Node:
     data, indices = op.inputs
-    return gather_elements(op.build, data, indices, op.attributes["axis"] % data.rank)
+    axis = op.attributes["axis"] % data.rank
+    if indices.sources == {POSITION_IDS} and not (indices.on_device or data.on_device):  # a table of positions
+        indices = op.build.check_indices(indices, data.shape[axis])
+    return gather_elements(op.build, data, indices, axis)
 
 
 @lowers("GatherND")
