@@ -1,11 +1,12 @@
 PYTHON ?= python3
 VENV ?= .venv
+BENCHMARK ?= speed
 BIN := $(VENV)/bin
 
 # OpenVINO sends no usage telemetry when CI is true.
 RUN := CI=true HF_HUB_DISABLE_TELEMETRY=1
 
-.PHONY: demo test test-optimum soak lint format install clean
+.PHONY: demo test test-optimum soak soak-serve benchmark lint format install clean
 
 demo: install
 	$(RUN) $(BIN)/python samples/isolation_demo.py
@@ -29,6 +30,19 @@ test-optimum: install .venv-optimum/installed
 soak: install
 	$(RUN) OVKV_MACHINE_ACTIONS=100000 OVKV_INVARIANCE_RUNS=1000 \
 		$(BIN)/python -m pytest tests/state/test_machine.py tests/api/test_invariance_proof.py
+
+soak-serve: install
+	$(RUN) $(BIN)/python scripts/serve_soak.py
+
+# In an environment of its own, because openvino-genai pins openvino. optimum-intel exports its models.
+benchmark: install .venv-benchmark/installed .venv-optimum/installed
+	$(RUN) OVKV_BENCHMARK_EXPORTER=$(abspath .venv-optimum/bin/optimum-cli) \
+		.venv-benchmark/bin/python benchmarks/$(BENCHMARK).py $(CASES)
+
+.venv-benchmark/installed: pyproject.toml
+	$(PYTHON) -m venv .venv-benchmark
+	.venv-benchmark/bin/python -m pip install --quiet --editable ".[benchmark]"
+	touch $@
 
 lint: $(VENV)/installed
 	$(BIN)/ruff check .

@@ -33,7 +33,7 @@ def model_folder(name: str) -> Path:
     """optimum-intel's export, made on first use in $OVKV_BENCHMARK_MODELS or build/models."""
     folder = Path(os.environ.get("OVKV_BENCHMARK_MODELS", Path(__file__).parent.parent / "build" / "models")) / name
     if not any(folder.glob("openvino_*model.xml")):
-        exporter = Path(sys.executable).with_name("optimum-cli")
+        exporter = Path(os.environ.get("OVKV_BENCHMARK_EXPORTER", Path(sys.executable).with_name("optimum-cli")))
         if not exporter.exists():
             sys.exit(f'{folder} holds no model. To export it: pip install ".[export]"')
         subprocess.run([exporter, "export", "openvino", "--model", *_EXPORTS[name], folder], check=True)
