@@ -31,6 +31,8 @@ def resolve_model(name_or_folder: str | os.PathLike[str]) -> Path:
     local = _local_folder(name)
     if local is not None and (local / IR_FILE).exists():
         return local
+    if local is not None and (local / "openvino_encoder_model.xml").exists():
+        raise InputError(f"{name} holds an encoder and a decoder; this command needs a decoder-only language model")
     cached = _cache_entry(name, local)
     if (cached / IR_FILE).exists():
         return cached

@@ -54,6 +54,12 @@ def test_port_in_use(model):
         assert f"Cannot listen on 127.0.0.1 port {port}" in run_ovkv("serve", model, "--port", port, status=2).stderr
 
 
+def test_encoder_decoder_export_is_refused_as_such(tmp_path):
+    for name in ("config.json", "openvino_encoder_model.xml", "openvino_decoder_model.xml"):
+        (tmp_path / name).write_text("{}")
+    assert "decoder-only" in run_ovkv("serve", tmp_path, "--port", 0, status=2).stderr
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [(["--replicas", 2], "need --ray"), (["second"], "follows --ray"), (["--api-keys", "absent.txt"], "absent.txt")],
