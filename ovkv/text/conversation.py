@@ -13,7 +13,7 @@ from ovkv.text.template import Message
 from ovkv.text.transcript import Transcript, read_transcript
 
 
-def _common_prefix_length(first: Sequence[int], second: Sequence[int]) -> int:
+def common_prefix_length(first: Sequence[int], second: Sequence[int]) -> int:
     pairs = enumerate(zip(first, second, strict=False))
     return next((index for index, (a, b) in pairs if a != b), min(len(first), len(second)))
 
@@ -89,7 +89,7 @@ class Conversation:
     def _rewind_to(self, token_ids: Sequence[int]) -> None:
         """Keeps of the state only what `token_ids` starts with."""
         held = self.transcript.token_ids
-        if surplus := len(held) - _common_prefix_length(held, token_ids):
+        if surplus := len(held) - common_prefix_length(held, token_ids):
             try:
                 self.request.trim(surplus)
             except StateError:  # Recurrent state cannot be rewound, only computed again.

@@ -23,6 +23,14 @@ def ids(text):
 SCRIPTS = [[*ids("#OK.E"), ND, *ids("!Z"), END], [*ids("$€"), END]]
 
 
+def add_token(folder, pair):
+    """From now on the tokenizer in `folder` makes one token of these two letters, with the id ND."""
+    tokenizer = json.loads((folder / "tokenizer.json").read_text())
+    tokenizer["model"]["vocab"] |= {token["content"]: token["id"] for token in tokenizer["added_tokens"]} | {pair: ND}
+    tokenizer["model"]["merges"] = [list(pair)]
+    (folder / "tokenizer.json").write_text(json.dumps(tokenizer))
+
+
 def write_model(folder):
     """Outside its scripts it writes random small letters without end, which tokenize back to the same tokens."""
     config = CONFIG | {"max_position_embeddings": CONTEXT}
@@ -42,9 +50,6 @@ def write_model(folder):
         embedding[token, channel], head[following, channel] = 100, 10
 
     source = write_checkpoint(folder / "source", weights, **config)
-    tokenizer = json.loads((source / "tokenizer.json").read_text())
-    tokenizer["model"]["vocab"] |= {token["content"]: token["id"] for token in tokenizer["added_tokens"]} | {"ND": ND}
-    tokenizer["model"]["merges"] = [["N", "D"]]
-    (source / "tokenizer.json").write_text(json.dumps(tokenizer))
+    add_token(source, "ND")
     convert_checkpoint(source, folder / "ir")
     return folder / "ir"

@@ -19,8 +19,10 @@ from ovkv.cli.serve.local import LocalServer
 from ovkv.cli.serve.tenants import Tenants
 from ovkv.errors import DeviceError
 from ovkv.text.language_model import LanguageModel
-from tests.serve.model import NAME
-from tests.serve.server import PATIENCE_SECONDS, Endpoint, wait_until
+from ovkv.text.tokenizer import Tokenizer
+from tests.serve.model import NAME, add_token
+from tests.serve.server import PATIENCE_SECONDS, Endpoint, ask, wait_until
+from tests.test_text_support import TEMPLATE, write_tokenizer
 
 PLAIN = "/v1/completions"
 BUDGET_TOKENS = 2048
@@ -125,6 +127,29 @@ def test_longest_reply_that_is_admitted_really_fits(start, prompt_tokens, n):
     assert longest < Limits.default_max_tokens
     with pytest.raises(openai.BadRequestError, match="the server has 2,048"):
         server.chat("f" * (prompt_tokens - 18), n=n, max_tokens=longest + 1)
+
+
+@pytest.mark.parametrize("n", [1, 2])
+def test_follow_up_is_cached_though_the_reply_tokenizes_otherwise(start, tight_model, monkeypatch, tmp_path, n):
+    server, fields = start(), {"seed": 1, "n": n, "max_tokens": 70}
+    text = server.chat("1", **fields).choices[-1].message.content
+    pair = next(text[at : at + 2] for at in range(20) if text[at : at + 2].isalpha() and text[at] not in "useraint")
+    add_token(write_tokenizer(tmp_path), pair)  # which the model still writes as two
+    monkeypatch.setattr(tight_model, "tokenizer", Tokenizer(tmp_path))
+
+    first = server.chat("1", **fields).choices[-1].message
+    assert first.content == text
+    usage = server.chat([*ask("1"), first, *ask("2")], max_tokens=1).usage
+    new_tokens = 1 + 18 + 2  # the question, its template, and the reply's last token and end
+    assert usage.prompt_tokens < 19 + 69 + new_tokens
+    assert usage.prompt_tokens - usage.prompt_tokens_details.cached_tokens <= new_tokens + 16
+
+
+def test_preparing_a_follow_up_stays_within_the_budget(start, tight_model, monkeypatch, tmp_path):
+    """This template makes a reply longer than the budget could hold."""
+    template = TEMPLATE.replace("{{ message.content }}", "{{ '-' * 500 * (loop.index == 2) }}{{ message.content }}")
+    monkeypatch.setattr(tight_model, "tokenizer", Tokenizer(write_tokenizer(tmp_path, template)))
+    assert start().chat("f" * 1902, n=2).usage.completion_tokens > 2 * 32
 
 
 @pytest.mark.parametrize(

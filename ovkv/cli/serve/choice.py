@@ -22,7 +22,8 @@ class Choice:
         self._text = model.tokenizer.start_stream(continues)
         self._stops = StopStrings(job.stop)
         self._held_scores: list[TokenScores] = []
-        self._decoded_chars = self._sent_chars = 0
+        self._decoded_chars = 0
+        self.sent_text = ""
         self.token_ids: list[int] = []
         self.finished = False
 
@@ -38,14 +39,14 @@ class Choice:
         piece = ("" if ended else self._text.add(token_id)) + (self._text.finish() if last else "")
         self._decoded_chars += len(piece)
         text = self._stops.add(piece) + (self._stops.release() if last else "")
-        self._sent_chars += len(text)
+        self.sent_text += text
         self.finished = last or self._stops.found
         if not text and not self.finished:
             return None
 
         # A token's scores wait with its text, or they would spell out the stop string.
         everything = last and not self._stops.found
-        scores = [each for each in self._held_scores if everything or each.offset_chars < self._sent_chars]
+        scores = [each for each in self._held_scores if everything or each.offset_chars < len(self.sent_text)]
         del self._held_scores[: len(scores)]
         reason = "stop" if ended or self._stops.found else "length"
         return Delta(self._index, text, scores, reason if self.finished else None)

@@ -5,15 +5,17 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 
 import numpy as np
 
 import ovkv
 from ovkv.cli.serve.choice import Choice
+from ovkv.cli.serve.follow_up import plan_correction
 from ovkv.cli.serve.job import Chat, Delta, Usage
 from ovkv.cli.serve.sizing import SizedJob
+from ovkv.errors import StateError
 from ovkv.text.language_model import LanguageModel, feed
 
 
@@ -73,7 +75,8 @@ class Generation:
             cached_tokens = len(prompt) - request.query_positions().shape[1]
             unfinished = [choice for choice in choices if not choice.finished]
             requests = [request, *(owned.enter_context(request.fork()) for _ in unfinished[1:])]
-            self._side_by_side([partial(self._decode, *pair) for pair in zip(unfinished, requests, strict=False)])
+            pairs = zip(unfinished, requests, strict=False)
+            self._side_by_side([partial(self._decode, number, *pair) for pair in pairs])
         self._usages.append(Usage(len(prompt), cached_tokens, sum(len(choice.token_ids) for choice in choices)))
 
     def _prefill(self, request: ovkv.InferRequest, prompt: list[int]) -> np.ndarray:
@@ -84,9 +87,19 @@ class Generation:
         request.wait()
         return request.results["logits"][0, -1]
 
-    def _decode(self, choice: Choice, request: ovkv.InferRequest) -> None:
+    def _decode(self, number: int, choice: Choice, request: ovkv.InferRequest) -> None:
         while not choice.finished and not self._stopped.is_set():
             self._advance(choice, feed(request, choice.token_ids[-1:]))
+        if isinstance(chat := self._sized.job.prompts[number], Chat) and not self._stopped.is_set():
+            self._prepare_follow_up(chat, self._sized.prompts[number], choice, request)
+
+    def _prepare_follow_up(self, chat: Chat, prompt: list[int], choice: Choice, request: ovkv.InferRequest) -> None:
+        held_ids, page_tokens = prompt + choice.token_ids[:-1], self._model.compiled.memory_stats().page_tokens
+        correction = plan_correction(self._model.tokenizer, chat, choice.sent_text, held_ids, len(prompt), page_tokens)
+        if correction is not None:
+            with suppress(StateError):  # A state that cannot be rewound is not cached either.
+                request.trim(correction.surplus_tokens)
+                self._prefill(request, correction.token_ids)
 
     def _advance(self, choice: Choice, logits: np.ndarray) -> None:
         if (delta := choice.advance(logits)) is not None:
