@@ -98,18 +98,21 @@ def test_ray_stays_on_loopback(cluster):
 
 
 def test_conversation_goes_on_when_its_replica_is_killed(cluster, server):
-    fields = {"seed": 2, "max_tokens": 500}
+    fields = {"seed": 2, "max_tokens": 800}
     expected = server.chat("survive", **fields).choices[0].message
     cluster.wait_until_idle()
-    with cluster.chat("survive", max_tokens=8000, stream=True):
+    with cluster.chat("survive", max_tokens=8000, stream=True) as stream:
+        next(stream)
         (replica,) = busy_replicas(cluster)
         victim = process_of(cluster, replica)
     cluster.wait_until_idle()
 
-    stream = cluster.chat("survive", stream=True, **fields)
-    pieces = [next(stream) for _ in range(3)]
+    stream = cluster.chat("survive", stream=True, stream_options={"include_usage": True}, **fields)
+    first = next(stream)
     victim.kill()
-    assert "".join(chunk.choices[0].delta.content for chunk in [*pieces, *stream]) == expected.content
+    *rest, last = stream
+    assert "".join(chunk.choices[0].delta.content for chunk in [first, *rest]) == expected.content
+    assert last.usage.prompt_tokens_details.cached_tokens == 0  # The victim had the prompt's first page.
 
     messages, fields = [*ask("survive"), expected, *ask("and then")], fields | {"max_tokens": 20}
     assert cluster.chat(messages, **fields).choices == server.chat(messages, **fields).choices

@@ -11,9 +11,10 @@ from ray.serve.handle import DeploymentHandle
 
 from ovkv.cli import disable_telemetry
 from ovkv.cli.serve.app import create_app
+from ovkv.cli.serve.batches import Batch, in_batches
 from ovkv.cli.serve.engine import Engine
 from ovkv.cli.serve.errors import ApiError
-from ovkv.cli.serve.job import EngineStats, Event, Job
+from ovkv.cli.serve.job import EngineStats, Job
 from ovkv.cli.serve.limits import HEALTH_SECONDS, Limits, Replicas
 from ovkv.cli.serve.private_ray import keep_replica_private
 from ovkv.cli.serve.replicas import ReplicaBackend
@@ -27,6 +28,7 @@ _PATIENT_ROUTING = {
     "RAY_SERVE_QUEUE_LENGTH_RESPONSE_DEADLINE_S": "3",
     "RAY_SERVE_MAX_QUEUE_LENGTH_RESPONSE_DEADLINE_S": "3",
 }
+_STREAM_BATCH_SECONDS, _WHOLE_BATCH_SECONDS = 0.1, 1.0
 _UNLIMITED = 1_000_000
 _FAREWELL_SECONDS = 5  # The app has drained by the time that Ray is told to stop it.
 
@@ -37,13 +39,11 @@ class EngineReplica:
         keep_replica_private()
         self._engine = Engine(open_model(), limits)
 
-    async def generate(self, job: Job) -> AsyncIterator[Event | ApiError]:
-        try:
-            async with aclosing(self._engine.generate(job)) as events:
-                async for event in events:
-                    yield event
-        except ApiError as error:
-            yield error  # Raised, it would go into Ray's log, and it may quote the caller.
+    async def generate(self, job: Job) -> AsyncIterator[Batch]:
+        seconds = _STREAM_BATCH_SECONDS if job.stream else _WHOLE_BATCH_SECONDS
+        async with aclosing(in_batches(self._engine.generate(job), seconds)) as batches:
+            async for batch in batches:
+                yield batch
 
     async def check_health(self) -> None:
         """Ray calls this, and replaces a replica that keeps failing it."""

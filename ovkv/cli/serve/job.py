@@ -25,6 +25,7 @@ class Job:
     top_p: float | None
     seeds: list[int]  # one for each prompt
     stop: list[str]
+    stream: bool
     top_logprobs: int | None  # None asks for no log probabilities at all
 
     @property

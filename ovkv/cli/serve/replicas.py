@@ -9,6 +9,7 @@ from ray.exceptions import ActorDiedError, ActorUnavailableError, RayError
 from ray.serve.exceptions import BackPressureError, DeploymentUnavailableError
 from ray.serve.handle import DeploymentHandle
 
+from ovkv.cli.serve.batches import Batch
 from ovkv.cli.serve.errors import ApiError, queue_full, queue_timeout, shutting_down
 from ovkv.cli.serve.job import EngineStats, Event, Job, Usage
 from ovkv.cli.serve.limits import HEALTH_SECONDS, Limits
@@ -49,17 +50,19 @@ class ReplicaBackend:
 
     async def _attempt(self, job: Job) -> AsyncGenerator[Event, None]:
         call: Any = self._engines.options(stream=True, session_id=job.routing_key).generate.remote(job)
-        outcomes: AsyncIterator[Event | ApiError] = aiter(call)
+        batches: AsyncIterator[Batch] = aiter(call)
         outcome: Event | ApiError | None = None
         try:
             async with asyncio.timeout(self._limits.queue_seconds):  # Ray's own queue would wait forever.
-                outcome = await anext(outcomes)
-            while not isinstance(outcome, ApiError):
-                yield outcome
+                batch = await anext(batches)
+            while True:
+                for outcome in batch:
+                    if isinstance(outcome, ApiError):
+                        raise outcome
+                    yield outcome
                 if isinstance(outcome, Usage):
                     return
-                outcome = await anext(outcomes)
-            raise outcome
+                batch = await anext(batches)
         except TimeoutError:
             raise queue_timeout(self._limits.queue_seconds) from None
         except BackPressureError:

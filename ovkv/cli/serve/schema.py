@@ -134,6 +134,7 @@ class Call(_Fields):
             top_p=self.top_p if 0 < self.top_p < 1 else None,
             seeds=[secrets.randbits(64) if self.seed is None else self.seed % 2**64 for _ in prompts],
             stop=self.stop,
+            stream=self.stream,
             **rest,
         )
 
