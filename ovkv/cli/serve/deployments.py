@@ -56,6 +56,9 @@ class EngineReplica:
             return False
         return True
 
+    async def close(self) -> None:
+        self._engine.close()
+
     async def read_stats(self) -> tuple[str, EngineStats]:
         (stats,) = (await self._engine.read_stats()).values()
         return serve.get_replica_context().replica_id.unique_id, stats

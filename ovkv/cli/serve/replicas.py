@@ -17,13 +17,14 @@ from ovkv.cli.serve.replay import Replay
 
 _ATTEMPTS = 3  # then the call itself may be what kills them
 _POLL_SECONDS = 0.05
+_FAREWELL_SECONDS = 5
 
 
 class ReplicaBackend:
     def __init__(self, engines: DeploymentHandle, limits: Limits) -> None:
         self._engines, self._limits = engines, limits
         self._num_calls = 0
-        self._draining = self._closed = False
+        self._draining = False
 
     async def generate(self, job: Job) -> AsyncGenerator[Event, None]:
         if self._draining:
@@ -32,14 +33,10 @@ class ReplicaBackend:
         self._num_calls += 1
         try:
             for _ in range(_ATTEMPTS):
-                if self._closed:  # Its replica was stopped, not lost.
-                    raise shutting_down()
                 replay = Replay(delivered)
                 with suppress(ActorDiedError, ActorUnavailableError):
                     async with aclosing(self._attempt(job)) as events:
                         async for event in events:
-                            if self._closed:
-                                raise shutting_down()
                             if replay.is_new(event):
                                 delivered.append(event)
                                 yield event
@@ -95,8 +92,14 @@ class ReplicaBackend:
     async def drain(self) -> None:
         """Refuses new calls and waits for the others, queued ones too, which need the replicas to stay up."""
         self._draining = True
+        await self._wait_for_calls(self._limits.drain_seconds)
+        if self._num_calls:
+            # Their 503s must be out before Ray stops its proxy.
+            await self._ask_all("close")
+            await self._wait_for_calls(_FAREWELL_SECONDS)
+
+    async def _wait_for_calls(self, seconds: float) -> None:
         with suppress(TimeoutError):
-            async with asyncio.timeout(self._limits.drain_seconds):
+            async with asyncio.timeout(seconds):
                 while self._num_calls:
                     await asyncio.sleep(_POLL_SECONDS)
-        self._closed = True
