@@ -10,10 +10,9 @@
 #define TICKETS_PER_WORKER 16  // small items go in batches, because a ticket moves a cache line between cores
 
 typedef struct {
-    int entry, count[3];
-    ulong arguments[30];
     int taken, done, rest_of_cache_line[14];
-} Task;
+    int entry, count[3], argument_bytes, unused;
+} Task;  // followed by its arguments, up to the end of a cache line
 
 #define X(index) DECLARE_ENTRY(entry_##index);
 ENTRIES
@@ -31,9 +30,10 @@ INLINE void wait_until(volatile global int *counter, int value) {
     __asm__ volatile("" ::: "memory");
 }
 
-kernel void chain(global Task *tasks, int task_count) {
+kernel void chain(global Task *task, int task_count) {
     const int workers = get_num_groups(0);
-    for (global Task *task = tasks; task < tasks + task_count; task++) {
+    while (task_count--) {
+        global ulong *arguments = (global ulong *)(task + 1);
         Item item = {{0, 0, 0}, {task->count[0], task->count[1], task->count[2]}};
         const int items = item.count[0] * item.count[1] * item.count[2];
         const int batch = max(items / (workers * TICKETS_PER_WORKER), 1);
@@ -43,11 +43,12 @@ kernel void chain(global Task *tasks, int task_count) {
                 item.id[0] = index % item.count[0];
                 item.id[1] = index / item.count[0] % item.count[1];
                 item.id[2] = index / item.count[0] / item.count[1];
-#define X(index) case index: entry_##index(item, task->arguments); break;
+#define X(index) case index: entry_##index(item, arguments); break;
                 switch (task->entry) { ENTRIES }
             }
         }
         if (done) atomic_add(&task->done, done);
         wait_until(&task->done, items);
+        task = (global Task *)(arguments + task->argument_bytes / 8);
     }
 }

@@ -11,6 +11,8 @@
 #define WORK_ITEM Item item,
 #define get_group_id(axis) ((size_t)item.id[axis])
 #define get_num_groups(axis) ((size_t)item.count[axis])
+#define get_global_id get_group_id
+#define get_global_size get_num_groups
 #define get_local_id(axis) 0
 
 #define BUFFER(index) ((global void *)arguments[index])

@@ -5,5 +5,5 @@ typedef struct {
     int id[3], count[3];
 } Item;
 
-// `arguments` has 8 bytes for each buffer, its address. The last argument may be a value of any size.
+// `arguments` has 8 bytes for each: a buffer's address, or a value. The last may be larger.
 #define DECLARE_ENTRY(NAME) void NAME(Item item, global const ulong *arguments)

@@ -82,9 +82,9 @@ INLINE void store_reals(const Reals *reals, global float *y, long stride, int co
     NO_UNROLL for (; i < count; i++) y[i * stride] = reals->values[i];
 }
 
-kernel void elementwise(global void *y, global const void *x0, global const void *x1, global const void *x2,
-                        global const void *x3, global const void *x4, global const void *x5, Layout layout, long rows,
-                        global const Instruction *instructions, int instruction_count) {
+kernel void elementwise(WORK_ITEM global void *y, global const void *x0, global const void *x1, global const void *x2,
+                        global const void *x3, global const void *x4, global const void *x5, long rows,
+                        global const Instruction *instructions, int instruction_count, Layout layout) {
     const long width = layout.shape.sizes[0], runs = RUNS(width);
     Reals reals[MAX_REGISTERS];
     long wholes[MAX_REGISTERS][RUN], coordinates[MAX_RANK];
@@ -126,3 +126,6 @@ kernel void elementwise(global void *y, global const void *x0, global const void
         else NO_UNROLL for (int i = 0; i < count; i++) store_whole(wholes[last][i], y, type, start + i * stride);
     }
 }
+
+CHAIN_ENTRY(elementwise, (item, BUFFER(0), SIX_BUFFERS(1), VALUE_AT(long, 7), BUFFER(8), VALUE_AT(int, 9),
+                          VALUE_AT(Layout, 10)))

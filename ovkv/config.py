@@ -11,12 +11,14 @@ from ovkv.errors import InputError
 
 PRECISIONS = ("u8", "f32", "f16", "u4")
 MODES = ("PERFORMANCE", "ACCURACY")
+_HINTS = ("f16", "f32", "bf16", "dynamic")  # all but f32 mean f16
 _KEYS = (
     "KV_CACHE_PRECISION",
     "KEY_CACHE_PRECISION",
     "VALUE_CACHE_PRECISION",
     "DYNAMIC_QUANTIZATION_GROUP_SIZE",
     "EXECUTION_MODE_HINT",
+    "INFERENCE_PRECISION_HINT",
     "KV_CACHE_TOKENS",
     "KV_CACHE_BYTES",
     "CACHE_DIR",
@@ -30,7 +32,7 @@ _IGNORED_KEY_NAMES = """
     ENABLE_WEIGHTLESS EXCLUSIVE_ASYNC_REQUESTS FORCE_TBB_TERMINATE GPU_DISABLE_WINOGRAD_CONVOLUTION
     GPU_ENABLE_KERNELS_REUSE GPU_ENABLE_LARGE_ALLOCATIONS GPU_ENABLE_LOOP_UNROLLING GPU_ENABLE_LORA_OPERATION
     GPU_ENABLE_SDPA_OPTIMIZATION GPU_HOST_TASK_PRIORITY GPU_QUEUE_PRIORITY GPU_QUEUE_THROTTLE INFERENCE_NUM_THREADS
-    INFERENCE_PRECISION_HINT KEY_CACHE_GROUP_SIZE KEY_CACHE_QUANT_MODE LOG_LEVEL MODEL_DISTRIBUTION_POLICY
+    KEY_CACHE_GROUP_SIZE KEY_CACHE_QUANT_MODE LOG_LEVEL MODEL_DISTRIBUTION_POLICY
     MODEL_PRIORITY MULTI_DEVICE_PRIORITIES NUM_STREAMS PERFORMANCE_HINT PERFORMANCE_HINT_NUM_REQUESTS
     SCHEDULE_POLICY SCHEDULING_CORE_TYPE TBB_PARTITIONER VALUE_CACHE_GROUP_SIZE VALUE_CACHE_QUANT_MODE WEIGHTS_PATH
     WORKLOAD_TYPE
@@ -45,6 +47,7 @@ class Config:
     key_precision: str = "u8"
     value_precision: str = "u8"
     quantization_group: int | None = None  # None leaves it to the device
+    half_weights: bool = True  # whether large f32 matrices are stored as f16
     cache_tokens: int | None = None
     cache_bytes: int | None = None
     cache_dir: Path | None = None
@@ -114,6 +117,7 @@ def _apply(base: Config, settings: Mapping[str, str]) -> Config:
         key_precision=choice("KEY_CACHE_PRECISION", PRECISIONS, keys),
         value_precision=choice("VALUE_CACHE_PRECISION", PRECISIONS, values),
         quantization_group=number("DYNAMIC_QUANTIZATION_GROUP_SIZE", 0, 0 if exact else base.quantization_group),
+        half_weights=choice("INFERENCE_PRECISION_HINT", _HINTS, "f32" if exact else "f16") != "f32",
         cache_tokens=number("KV_CACHE_TOKENS", 1, None),
         cache_bytes=number("KV_CACHE_BYTES", 1, None),
         cache_dir=Path(os.path.expanduser(settings["CACHE_DIR"])) if settings.get("CACHE_DIR") else None,

@@ -68,7 +68,7 @@ def config_properties(config: Config) -> dict[str, Any]:
         "KV_CACHE_PRECISION": getattr(ov.Type, config.key_precision if same else "dynamic"),
         "KEY_CACHE_PRECISION": getattr(ov.Type, config.key_precision),
         "VALUE_CACHE_PRECISION": getattr(ov.Type, config.value_precision),
-        "INFERENCE_PRECISION_HINT": ov.Type.f32,
+        "INFERENCE_PRECISION_HINT": ov.Type.f16 if config.half_weights else ov.Type.f32,
         "EXECUTION_MODE_HINT": getattr(ov.properties.hint.ExecutionMode, config.mode),
         "DYNAMIC_QUANTIZATION_GROUP_SIZE": config.quantization_group,
         "KV_CACHE_TOKENS": config.cache_tokens,

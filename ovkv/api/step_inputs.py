@@ -21,8 +21,8 @@ MAX_STEP_TOKENS = 2**24
 _NEW_ROW = RowHistory()
 
 
-def as_array(port: Port, value: Any) -> np.ndarray:
-    """A copy in the port's type. A cast that would change a whole number is refused."""
+def as_array(port: Port, value: Any, share: bool = False) -> np.ndarray:
+    """In the port's type; a copy, unless it is floats that may be shared. A cast may not change a whole number."""
     try:
         if isinstance(value, ov.Tensor) and value.element_type != ov.Type(value.data.dtype):
             raise TypeError(f"a tensor of {value.element_type.get_type_name()} is not supported")
@@ -38,7 +38,8 @@ def as_array(port: Port, value: Any) -> np.ndarray:
     if port.name in _INDEX_INPUTS and port.dtype.kind != "f" and array.dtype.kind not in "iu" and array.size:
         raise InputError(f"{port.name} must hold integers, not {array.dtype}")
     if array.dtype == port.dtype:
-        return array.copy()
+        is_checked = port.dtype.kind != "f" or port.name in _INDEX_INPUTS | DERIVED_INPUTS  # and must stay as checked
+        return array if share and not is_checked and array.flags.carray else array.copy()
     with np.errstate(all="ignore"):
         cast = array.astype(port.dtype, order="C")
     if port.name in _INDEX_INPUTS | DERIVED_INPUTS and (cast != array).any():

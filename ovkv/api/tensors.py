@@ -42,7 +42,7 @@ class RequestTensors:
         self._results: list[np.ndarray] = []
 
     def collect(self, inputs: Any, share: bool) -> dict[str, np.ndarray]:
-        """The step's own copies of its inputs: those passed, bound or, unless they are derived, passed before."""
+        """The step's inputs: those passed, bound or, unless they are derived, passed before."""
         ports = self._graph.inputs
         given = {self._inputs.index(key): value for key, value in self._keyed(inputs)}
         arrays = {}
@@ -50,7 +50,7 @@ class RequestTensors:
             earlier = None if port.name in DERIVED_INPUTS else self._passed.get(index)
             value = given[index] if index in given else self._bound_inputs.get(index, earlier)
             if value is not None:
-                arrays[port.name] = as_array(port, value)
+                arrays[port.name] = as_array(port, value, share and index in given)
         for index, value in given.items():
             if value is not None:
                 self._remember(index, value, arrays[ports[index].name], share)

@@ -10,9 +10,8 @@ import pyopencl as cl
 
 from ovkv.device.programs import ProgramCache, assemble_source
 
-_HEADER = struct.Struct("4i")  # Task in chain.cl: the header, the arguments, then counters that start at 0
-_ARGUMENT_BYTES = 240
-_COUNTERS = bytes(64)
+_HEADER = struct.Struct("64x5i4x")  # Task in chain.cl; its counters start at 0
+_CACHE_LINE_BYTES = 64
 
 
 class Buffer(cl.Buffer):
@@ -28,24 +27,27 @@ class Buffer(cl.Buffer):
 
 
 class ChainedKernel:
-    """Stands in for a cl.Kernel. Only its last argument may be something other than a buffer."""
+    """Stands in for a cl.Kernel. Only its last argument may be larger than 8 bytes."""
 
     def __init__(self, entry: int) -> None:
         self.entry = entry
-        self.arguments = bytearray(_ARGUMENT_BYTES)
-        self._addresses = memoryview(self.arguments).cast("Q")
+        self.arguments = bytearray()
 
     def set_arg(self, index: int, value: Any) -> None:
         if value is None or isinstance(value, Buffer):
-            self._addresses[index] = 0 if value is None else value.address
-        else:
-            data = memoryview(value).tobytes()
-            memoryview(self.arguments)[8 * index : 8 * index + len(data)] = data
+            value = struct.pack("Q", 0 if value is None else value.address)
+        self._write(8 * index, memoryview(value).tobytes())
 
     def set_buffers(self, buffers: Sequence[Any]) -> None:
         """The first arguments, in one call: a pass binds hundreds."""
         addresses = [0 if buffer is None else buffer.address for buffer in buffers]
-        struct.pack_into(f"{len(addresses)}Q", self.arguments, 0, *addresses)
+        self._write(0, struct.pack(f"{len(addresses)}Q", *addresses))
+
+    def _write(self, start: int, data: bytes) -> None:
+        end = start + len(data)
+        if end > len(self.arguments):
+            self.arguments = self.arguments.ljust(end + -(_HEADER.size + end) % _CACHE_LINE_BYTES, b"\0")
+        self.arguments[start:end] = data
 
 
 class Chain:
@@ -56,7 +58,7 @@ class Chain:
         self._programs = programs
         self._workers = queue.device.max_compute_units
         self._entries: dict[str, int] = {}
-        self._tasks: list[bytes | bytearray] = []
+        self._tasks: list[bytes] = []
         self.runner: cl.Kernel | None = None
 
     def kernel(self, files: Sequence[str], defines: Mapping[str, object]) -> ChainedKernel:
@@ -70,7 +72,7 @@ class Chain:
         self.runner = cl.Kernel(self._programs.get(runner, *sources), "chain")
 
     def add(self, kernel: ChainedKernel, size: tuple[int, ...]) -> None:
-        self._tasks.append(_HEADER.pack(kernel.entry, *(*size, 1, 1)[:3]) + kernel.arguments + _COUNTERS)
+        self._tasks.append(_HEADER.pack(kernel.entry, *(*size, 1, 1)[:3], len(kernel.arguments)) + kernel.arguments)
 
     def flush(self) -> None:
         """Enqueues what has been added."""

@@ -70,7 +70,7 @@ class _Interpreter:
     def __init__(self, device: Device, loads: Sequence[Node], functions: Sequence[Node]) -> None:
         run = 8 if device.cooperative else 128
         self._task_elements = run if device.cooperative else _ELEMENTS_PER_TASK
-        self._kernel = TaskKernel(device, "elementwise", "elementwise", {"RUN": run, **_FUNCTION_LISTS})
+        self._kernel = TaskKernel(device, "elementwise", "elementwise", {"RUN": run, **_FUNCTION_LISTS}, chainable=True)
         code = _assemble(loads, functions)
         self._code = device.upload(np.frombuffer(b"".join(code), np.uint8)), np.int32(len(code))
 
@@ -86,7 +86,7 @@ class _Interpreter:
         buffers: list[cl.Buffer | None] = [frame.buffers[view.source] for view in views]
         layout += pack_axes(0, []) * unused
         tasks = -(-prod(sizes) // self._task_elements)
-        return self._kernel.launch(tasks, *buffers, *[None] * unused, layout, prod(sizes[1:]), *self._code)
+        return self._kernel.launch(tasks, *buffers, *[None] * unused, prod(sizes[1:]), *self._code, layout)
 
 
 class Elementwise:

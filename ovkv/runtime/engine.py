@@ -53,7 +53,7 @@ class Engine:
         group = config.quantization_group
         self.quantization_group = default_quantization_group(device) if group is None else group
         with device_errors():
-            self.plan = Plan(graph, device, self.formats, self.quantization_group)
+            self.plan = Plan(graph, device, self.formats, self.quantization_group, config.half_weights)
             self.buffers = PageBuffers(device, self.formats)
         self.pool = self._create_pool()
         self.executor = Executor(graph, self.plan, device, self.pool, self.buffers, config.profiling)

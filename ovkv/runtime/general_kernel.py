@@ -34,10 +34,17 @@ def pack_axes(first: int, values: Sequence[int]) -> bytes:
 class TaskKernel:
     """One kernel object that strides over its tasks."""
 
-    def __init__(self, device: Device, file: str, name: str, defines: Mapping[str, object]) -> None:
+    def __init__(
+        self, device: Device, file: str, name: str, defines: Mapping[str, object], chainable: bool = False
+    ) -> None:
         self._group_size = min(64, device.max_group_size) if device.cooperative else 1
         self._most_items = _MOST_WORK_ITEMS if device.cooperative else _ITEMS_PER_CORE * device.info.compute_units
-        self.kernel = device.kernel(device.program(["elements", file], defines), name)
+        files = ["elements", file]
+        self.kernel = (
+            device.chainable_kernel(files, defines, name)
+            if chainable
+            else device.kernel(device.program(files, defines), name)
+        )
 
     def launch(self, tasks: int, *arguments: Any) -> Launch:
         """A Python int is passed as a long."""

@@ -1,8 +1,8 @@
-"""Weights on the device: packed once, in their stored precision."""
+"""Weights on the device: packed once, in their stored precision or, if asked, f32 as f16."""
 
 import weakref
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyopencl as cl
@@ -13,6 +13,8 @@ from ovkv.device.file_pages import drop_file_pages
 from ovkv.errors import DeviceError
 from ovkv.graph.weight import Weight
 from ovkv.runtime.packing_layout import PANEL_COLUMNS, STRIP_COLUMNS, Layout, ceil_div, write_panels
+
+_FEWEST_HALVED = 1 << 17  # a smaller matrix takes no time to read
 
 
 @dataclass(frozen=True)
@@ -43,8 +45,9 @@ class PackedMatrix:
 class WeightStore:
     """Owns the packed weights, which last as long as it does. It keeps no Weight alive."""
 
-    def __init__(self, device: Device) -> None:
+    def __init__(self, device: Device, half_weights: bool = False) -> None:
         self.device = device
+        self._half_weights = half_weights
         self._arena = None if device.info.is_gpu else HostArena(device.queue)
         self._matrices: dict[tuple[bool, tuple[weakref.ref[Weight], ...]], PackedMatrix] = {}
 
@@ -63,6 +66,8 @@ class WeightStore:
     def _pack(self, parts: Sequence[Weight], gated: bool) -> PackedMatrix:
         assert not gated or (len(parts) == 2 and parts[0].outputs == parts[1].outputs), "gated needs (gate, up)"
         layout = Layout.of(parts)
+        if self._half_weights and all(map(_is_worth_halving, parts)):
+            layout = replace(layout, kind="f16")
         outputs = parts[0].outputs if gated else sum(part.outputs for part in parts)
         strips = ceil_div(outputs, PANEL_COLUMNS if gated else STRIP_COLUMNS)
         # A single strip past the limit is refused when its buffer is made.
@@ -86,3 +91,11 @@ class WeightStore:
         else:
             write_panels(panels, layout, parts, first_strip * STRIP_COLUMNS)
         return Shard(self.device.wrap(memory) if self._arena else self.device.upload(memory), first_strip, strips)
+
+
+def _is_worth_halving(weight: Weight) -> bool:
+    """Not if f16 would overflow, or hold even the largest value with few bits."""
+    if weight.kind != "f32" or weight.outputs * weight.inputs < _FEWEST_HALVED:
+        return False
+    values = weight.data.view(np.float32)
+    return bool(2.0**-10 <= np.maximum(values.max(), -values.min()) <= np.finfo(np.float16).max)

@@ -153,8 +153,10 @@ def _place(target: np.ndarray, column: int, values: np.ndarray) -> None:
 def _words(part: Weight, layout: Layout, outputs: slice) -> np.ndarray:
     """[outputs, words], with unsigned codes and padded groups."""
     count = outputs.stop - outputs.start
-    start_bit, stop_bit = (row * layout.inputs * layout.code_bits for row in (outputs.start, outputs.stop))
+    start_bit, stop_bit = (row * layout.inputs * _CODE_BITS[part.kind] for row in (outputs.start, outputs.stop))
     data = np.ascontiguousarray(part.data[start_bit // 8 : ceil_div(stop_bit, 8)])
+    if part.kind != layout.kind:
+        data = data.view(np.float32).astype(np.float16)
     if layout.padded_group_size != layout.group_size:
         if layout.code_bits == 4:
             codes = np.stack([data & 15, data >> 4], axis=1).reshape(-1)[start_bit % 8 // 4 :][: count * layout.inputs]

@@ -38,10 +38,15 @@ class Plan:
     """Owns the weights, kernels and scratch memory that all requests share. It holds no request's state."""
 
     def __init__(
-        self, graph: Graph, device: Device, formats: Mapping[str, PageFormat], quantization_group: int
+        self,
+        graph: Graph,
+        device: Device,
+        formats: Mapping[str, PageFormat],
+        quantization_group: int,
+        half_weights: bool,
     ) -> None:
         self.obstacle = packing_obstacle(graph)
-        self.store = WeightStore(device)
+        self.store = WeightStore(device, half_weights)
         self._device = device
         self._in_place = _read_in_place(graph)
         self._initializes = _initializers(graph)

@@ -1,6 +1,7 @@
 import logging
 
 import numpy as np
+import openvino.opset15 as ops
 import openvino.properties
 import openvino.properties.hint as hints
 import pytest
@@ -8,6 +9,7 @@ import pytest
 import ovkv
 from tests.support.compiling import PRECISIONS, compile_exact, compile_private, compile_shared
 from tests.support.feeds import request_after, solo_logits, tokens
+from tests.support.graphs import parameter, random_array, result
 from tests.support.models import model_xml
 from tests.support.reference import assert_close, reference_logits
 from tests.support.states import assert_continues, assert_same_bits
@@ -65,6 +67,24 @@ def test_the_key_precision_beats_the_common_one():
 def test_f32_state_without_dynamic_quantization_is_exact():
     compiled = compile_shared("llama-int8", "f32", DYNAMIC_QUANTIZATION_GROUP_SIZE="0")
     assert_close(solo_logits(compiled, IDS), reference_logits("llama-int8", IDS))
+
+
+@pytest.mark.parametrize(
+    ("config", "size", "stored"),
+    [
+        ({}, 1, np.float16),
+        ({"INFERENCE_PRECISION_HINT": ovkv.Type.bf16}, 1, np.float16),
+        ({"INFERENCE_PRECISION_HINT": "f32"}, 1, np.float32),
+        ({"EXECUTION_MODE_HINT": "ACCURACY"}, 1, np.float32),
+        ({}, 1e5, np.float32),
+        ({}, 1e-6, np.float32),
+    ],
+)
+def test_a_large_f32_matrix_becomes_f16_if_it_may_and_fits(config, size, stored):
+    weights, x = random_array((330, 401)) * np.float32(size), parameter("x", [-1, 401])
+    model = openvino.Model([result("y", ops.matmul(x, weights, False, True))], [x])
+    columns = ovkv.compile_model(model, "AUTO", config)(np.eye(401, dtype=np.float32))[0]
+    np.testing.assert_array_equal(columns.T, weights.astype(stored).astype(np.float32))
 
 
 def test_openvinos_property_objects_are_understood():

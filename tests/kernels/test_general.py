@@ -31,7 +31,7 @@ class Bench(Builder):
         return self.given(array), array.astype(np.float64)
 
     def check(self, node, expected):
-        plan = Plan(Graph((), (Port("y", node.dtype, node),), ()), self._device, {}, 0)
+        plan = Plan(Graph((), (Port("y", node.dtype, node),), ()), self._device, {}, 0, False)
         program, queue = plan.program({}, ()), self._device.queue
         assert program.commands
         for feed, values in zip(plan.feeds, plan.host.run({}, self._arrays), strict=True):

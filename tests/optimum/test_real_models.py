@@ -50,7 +50,7 @@ def test_whisper_tiny(tmp_path):
     clips = [processor(speech, sampling_rate=16000, return_tensors="pt") for speech in map(speak, SENTENCES, files)]
     model = OVModelForSpeechSeq2Seq.from_pretrained(folder, ov_config=EXACT_CONFIG)
     greedy, searched = transcripts(model, 1), transcripts(model, 3)
-    assert "weather" in greedy[0].lower() and "thank you" in greedy[1].lower()
+    assert "going to the park" in greedy[0].lower() and "thank you" in greedy[1].lower()
 
     assert transcripts(ovkv.attach(model, config=ACCURACY), 3) == searched
     assert run_python("beyond_chat/transcribe.py", folder, *files).splitlines() == greedy
