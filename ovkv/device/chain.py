@@ -21,8 +21,10 @@ class Buffer(cl.Buffer):
 
     @cached_property
     def address(self) -> int:
-        view, _ = cl.enqueue_map_buffer(self.queue, self, cl.map_flags.READ, 0, (1,), np.uint8, is_blocking=False)
-        view.base.release(self.queue)  # type: ignore[union-attr]
+        byte = np.dtype(np.uint8)
+        mapped: Any = cl.enqueue_map_buffer(self.queue, self, cl.map_flags.READ, 0, (1,), byte, is_blocking=False)
+        view = mapped[0]
+        view.base.release(self.queue)
         return int(view.ctypes.data)
 
 

@@ -70,7 +70,7 @@ class ProgramCache:
             else:
                 program = cl.link_program(self._context, [part.compile(list(BUILD_OPTIONS)) for part in parts])
             # PoCL generates machine code here, which keeps that wait out of the first launch.
-            binary = program.get_info(cl.program_info.BINARIES)[0]  # type: ignore[index]
+            binary = program.get_info(cl.program_info.BINARIES)[0]
         except cl.Error as error:
             raise DeviceError(f"The OpenCL driver could not build a program:\n{error}") from error
         self.compilations += 1
