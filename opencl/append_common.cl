@@ -47,8 +47,9 @@ INLINE Grid moved_grid(Grid plain, int choice, float top_code) {
 }
 
 INLINE void store_float(global uchar *codes, int type, int index, float x) {
+    const float in_f16_range = x > LARGEST_F16 ? LARGEST_F16 : x < -LARGEST_F16 ? -LARGEST_F16 : x;
     if (type == F32) ((global float *)codes)[index] = x;
-    else vstore_half_rte(x > LARGEST_F16 ? LARGEST_F16 : x < -LARGEST_F16 ? -LARGEST_F16 : x, index, (global half *)codes);
+    else vstore_half_rte(in_f16_range, index, (global half *)codes);
 }
 
 #define OUTPUTS(name)                                                                               \

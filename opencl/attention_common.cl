@@ -50,7 +50,8 @@ INLINE int2 block_of(global const int2 *blocks, Row row, int key) {
 INLINE float query_channel(global const float *queries, global const float *cosines, global const float *sines,
                            size_t row, int query_head, int channel) {
     return SCALE * fetch_channel(queries + row * QUERY_ROW_WIDTH + QUERY_OFFSET + query_head * QUERY_HEAD_STRIDE,
-                                 query_partners, cosines + row * KEY_SIZE, sines + row * KEY_SIZE, QUERY_ROTARY, channel);
+                                 query_partners, cosines + row * KEY_SIZE, sines + row * KEY_SIZE, QUERY_ROTARY,
+                                 channel);
 }
 
 // How many of a tile's queries, from the `done`th of `count` on, read this segment from the same blocks.

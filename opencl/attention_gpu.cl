@@ -64,7 +64,8 @@ kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void attention(ATTENTI
 
     EACH_LANE(i, QUERIES * KEY_SIZE) {
         const int q = i / KEY_SIZE, channel = i % KEY_SIZE;
-        heads[q * HEAD_STRIDE + channel] = q < count ? query_channel(queries, cosines, sines, ROW_OF(q), HEAD_OF(q), channel) : 0.0f;
+        heads[q * HEAD_STRIDE + channel] =
+            q < count ? query_channel(queries, cosines, sines, ROW_OF(q), HEAD_OF(q), channel) : 0.0f;
     }
     EACH_LANE(q, count) sights[q] = sight_of(rows[ROW_OF(q)], HEAD_OF(q), bias_stride);
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -116,7 +117,8 @@ kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void attention(ATTENTI
 
         EACH_LANE(i, QUERIES * SEGMENT_PAGES) {
             float top = -FLT_MAX;
-            for (int key = 0; key < PAGE; key++) top = fmax(top, weights[i / SEGMENT_PAGES][i % SEGMENT_PAGES * PAGE + key]);
+            for (int key = 0; key < PAGE; key++)
+                top = fmax(top, weights[i / SEGMENT_PAGES][i % SEGMENT_PAGES * PAGE + key]);
             page_tops[i / SEGMENT_PAGES][i % SEGMENT_PAGES] = top;
         }
         barrier(CLK_LOCAL_MEM_FENCE);
@@ -124,7 +126,8 @@ kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void attention(ATTENTI
         Partial parts[QUERIES];
         EACH_QUERY {
             clear(parts + q);
-            for (int page = 0; page < SEGMENT_PAGES; page++) parts[q].largest = fmax(parts[q].largest, page_tops[q][page]);
+            for (int page = 0; page < SEGMENT_PAGES; page++)
+                parts[q].largest = fmax(parts[q].largest, page_tops[q][page]);
             EACH_LANE(i, SEGMENT) weights[q][i] = exp1(weights[q][i] - parts[q].largest);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
@@ -134,7 +137,8 @@ kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void attention(ATTENTI
             global const uchar *codes = HEAD_CODES(value_codes, VALUE_TYPE, VALUE_SIZE, pages[i], head);
             EACH_QUERY parts[q].total += weights[q][i];
             EACH_CHANNEL if (CHANNEL < VALUE_SIZE) {
-                const int index = i % PAGE * STORED_WIDTH(VALUE_TYPE, VALUE_SIZE) + (VALUE_TYPE == U4 ? CHANNEL / 2 : CHANNEL);
+                const int index =
+                    i % PAGE * STORED_WIDTH(VALUE_TYPE, VALUE_SIZE) + (VALUE_TYPE == U4 ? CHANNEL / 2 : CHANNEL);
                 const float x = (load_code(codes, VALUE_TYPE, index, CHANNEL) - zeros[i]) * scales[i];
                 EACH_QUERY parts[q].sums[c] = fma(x, weights[q][i], parts[q].sums[c]);
             }
@@ -161,7 +165,8 @@ kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void attention(ATTENTI
 #endif
     EACH_LANE(i, splits ? 0 : count * VALUE_SIZE) {
         const int q = i / VALUE_SIZE, channel = i % VALUE_SIZE;
-        output[((size_t)ROW_OF(q) * KV_HEADS * GROUP + HEAD_OF(q)) * VALUE_SIZE + channel] = heads[q * HEAD_STRIDE + channel];
+        output[((size_t)ROW_OF(q) * KV_HEADS * GROUP + HEAD_OF(q)) * VALUE_SIZE + channel] =
+            heads[q * HEAD_STRIDE + channel];
     }
 }
 

@@ -110,9 +110,11 @@ kernel void elementwise(WORK_ITEM global void *y, global const void *x0, global 
                 NO_UNROLL for (int i = 0; i < count; i++) {
                     long whole = step.whole;
                     if (step.kind == LOAD) whole = load_whole(x, step.type, start + i * view->strides[0]);
-                    if (step.kind == WHOLE_FUNCTION) whole = whole_function(n, wholes[a][i], wholes[b][i], wholes[c][i]);
+                    if (step.kind == WHOLE_FUNCTION)
+                        whole = whole_function(n, wholes[a][i], wholes[b][i], wholes[c][i]);
                     if (step.kind == REAL_FUNCTION) {
-                        reals[r].values[i] = real_function(n, reals[a].values[i], reals[b].values[i], reals[c].values[i]);
+                        reals[r].values[i] =
+                            real_function(n, reals[a].values[i], reals[b].values[i], reals[c].values[i]);
                         if (step.type == F32_ELEMENT) continue;
                         whole = reals[r].values[i];
                     }

@@ -60,7 +60,8 @@ kernel void recurrent(global float *y, global const float *projected, global con
         global const float *x = projected + (row * layer.steps + step) * gates * size;
         EACH_UNIT(unit, size) hidden[unit] = state[unit];
         barrier(CLK_LOCAL_MEM_FENCE);
-        EACH_UNIT(unit, (cell == GRU ? 2 : gates) * size) products[unit] = row_times_vector(weights + unit * size, hidden, size);
+        EACH_UNIT(unit, (cell == GRU ? 2 : gates) * size)
+            products[unit] = row_times_vector(weights + unit * size, hidden, size);
         barrier(CLK_LOCAL_MEM_FENCE);
         if (cell == GRU) EACH_UNIT(unit, size) hidden[unit] *= gate(x[size + unit] + products[size + unit], &layer, 0);
         barrier(CLK_LOCAL_MEM_FENCE);
