@@ -13,6 +13,8 @@ from ovkv.graph.dims import Expr
 from ovkv.graph.ir import Graph, Port
 from ovkv.graph.sizes import describe
 
+_SMALL_RESULT_BYTES = 1 << 20
+
 
 def _blank(port: Port, shape: Sequence[Any]) -> ov.Tensor:
     tensor = ov.Tensor(ov.Type(port.dtype), ov.Shape([0 if isinstance(dim, Expr) else dim for dim in shape]))
@@ -28,6 +30,15 @@ def _resize(tensor: ov.Tensor, shape: tuple[int, ...]) -> bool:
     except RuntimeError:
         return False
     return True
+
+
+def _copy_as(result: np.ndarray, dtype: np.dtype) -> np.ndarray:
+    if result.dtype != dtype or result.nbytes > _SMALL_RESULT_BYTES:
+        return result.astype(dtype)
+    # NumPy would release the GIL, and among a batch's threads handing it over costs more than this copy.
+    copy = np.empty(result.shape, dtype)
+    copy.reshape(-1).view(np.uint8).data[:] = result.reshape(-1).view(np.uint8).data
+    return copy
 
 
 class RequestTensors:
@@ -127,4 +138,4 @@ class RequestTensors:
                 self.output(index).data if share else self.output(index).data.copy()
                 for index in range(len(self._graph.outputs))
             ]
-        return [result.astype(port.dtype) for result, port in zip(self._results, self._graph.outputs, strict=True)]
+        return [_copy_as(result, port.dtype) for result, port in zip(self._results, self._graph.outputs, strict=True)]

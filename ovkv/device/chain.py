@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,8 @@ from ovkv.device.programs import ProgramCache, assemble_source
 
 _HEADER = struct.Struct("64x5i4x")  # Task in chain.cl; its counters start at 0
 _CACHE_LINE_BYTES = 64
+
+Task = bytes  # one launch with its arguments, which nothing changes afterwards
 
 
 class Buffer(cl.Buffer):
@@ -38,18 +40,22 @@ class ChainedKernel:
     def set_arg(self, index: int, value: Any) -> None:
         if value is None or isinstance(value, Buffer):
             value = struct.pack("Q", 0 if value is None else value.address)
-        self._write(8 * index, memoryview(value).tobytes())
-
-    def set_buffers(self, buffers: Sequence[Any]) -> None:
-        """The first arguments, in one call: a pass binds hundreds."""
-        addresses = [0 if buffer is None else buffer.address for buffer in buffers]
-        self._write(0, struct.pack(f"{len(addresses)}Q", *addresses))
-
-    def _write(self, start: int, data: bytes) -> None:
-        end = start + len(data)
+        data = memoryview(value).tobytes()
+        end = 8 * index + len(data)
         if end > len(self.arguments):
             self.arguments = self.arguments.ljust(end + -(_HEADER.size + end) % _CACHE_LINE_BYTES, b"\0")
-        self.arguments[start:end] = data
+        self.arguments[8 * index : end] = data
+
+    def task(self, size: tuple[int, ...], buffers: Sequence[Any] = ()) -> Task:
+        """`buffers` are the first arguments of this task alone. A later argument must have been set."""
+        addresses = [0 if buffer is None else buffer.address for buffer in buffers]
+        start = _with_addresses(len(buffers)).pack(self.entry, *(*size, 1, 1)[:3], len(self.arguments), *addresses)
+        return start + self.arguments[8 * len(buffers) :]
+
+
+@cache
+def _with_addresses(count: int) -> struct.Struct:
+    return struct.Struct(f"{_HEADER.format}{count}Q")
 
 
 class Chain:
@@ -60,7 +66,7 @@ class Chain:
         self._programs = programs
         self._workers = queue.device.max_compute_units
         self._entries: dict[str, int] = {}
-        self._tasks: list[bytes] = []
+        self._tasks: list[Task] = []
         self.runner: cl.Kernel | None = None
 
     def kernel(self, files: Sequence[str], defines: Mapping[str, object]) -> ChainedKernel:
@@ -73,8 +79,8 @@ class Chain:
         runner = assemble_source(["chain_item", "chain"], {"ENTRIES": entries}, "")
         self.runner = cl.Kernel(self._programs.get(runner, *sources), "chain")
 
-    def add(self, kernel: ChainedKernel, size: tuple[int, ...]) -> None:
-        self._tasks.append(_HEADER.pack(kernel.entry, *(*size, 1, 1)[:3], len(kernel.arguments)) + kernel.arguments)
+    def add(self, task: Task) -> None:
+        self._tasks.append(task)
 
     def flush(self) -> None:
         """Enqueues what has been added."""

@@ -101,13 +101,24 @@ class Device:
     def chainable_kernel(self, files: Sequence[str], defines: Mapping[str, object], name: str) -> Kernel:
         return self.chain.kernel(files, defines) if self._chaining else self.kernel(self.program(files, defines), name)
 
-    def enqueue(self, kernel: Kernel, global_size: tuple[int, ...], local_size: tuple[int, ...]) -> None:
-        """A chained kernel waits for `chain.flush()`, which must come before any other use of the queue."""
+    def enqueue(
+        self,
+        kernel: Kernel,
+        global_size: tuple[int, ...],
+        local_size: tuple[int, ...],
+        buffers: Sequence[cl.Buffer | None] = (),
+    ) -> None:
+        """Binds `buffers` as the first arguments, and launches.
+
+        A chained kernel waits for `chain.flush()`, which must come before any other use of the queue.
+        """
         if isinstance(kernel, ChainedKernel):
-            self.chain.add(kernel, global_size)
-        else:
-            self.chain.flush()
-            cl.enqueue_nd_range_kernel(self.queue, kernel, global_size, local_size)
+            self.chain.add(kernel.task(global_size, buffers))
+            return
+        for index, buffer in enumerate(buffers):
+            kernel.set_arg(index, buffer)
+        self.chain.flush()
+        cl.enqueue_nd_range_kernel(self.queue, kernel, global_size, local_size)
 
     def allocate(self, nbytes: int) -> cl.Buffer:
         """A buffer of unspecified content."""

@@ -9,7 +9,7 @@ from ovkv.device.device import Device
 from ovkv.graph.specs import HeadLayout
 from ovkv.runtime.binding import Output, VariableOutputs
 from ovkv.runtime.kv_programs import kv_source, lanes, layout_defines, with_tables
-from ovkv.runtime.primitive import bind_buffers, set_arguments
+from ovkv.runtime.primitive import set_arguments
 from ovkv.state.encoding import PAGE_TOKENS, PageFormat, StoredVariable, pages_for
 
 _STATE_ARGUMENTS = 12
@@ -30,9 +30,9 @@ class Append:
 
     def enqueue(self, rows: int, *variables: VariableOutputs) -> None:
         """Binds every output of the key and of the value, if one is given, and launches."""
-        bind_buffers(self._kernel, [buffer for output in variables[0] + variables[-1] for buffer in output])
+        buffers = [buffer for output in variables[0] + variables[-1] for buffer in output]
         groups = (rows * self._lanes, self._heads, len(variables))
-        self._device.enqueue(self._kernel, groups, (self._lanes, 1, 1))
+        self._device.enqueue(self._kernel, groups, (self._lanes, 1, 1), buffers)
 
 
 def encode(device: Device, page: PageFormat, values: np.ndarray) -> StoredVariable:

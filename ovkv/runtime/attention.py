@@ -9,7 +9,7 @@ from ovkv.device.device import Device
 from ovkv.graph.specs import HeadLayout, Visibility
 from ovkv.runtime.binding import VariableOutputs
 from ovkv.runtime.kv_programs import kv_source, lanes, layout_defines, with_tables
-from ovkv.runtime.primitive import bind_buffers, set_arguments
+from ovkv.runtime.primitive import set_arguments
 from ovkv.runtime.tables import SEGMENT_TOKENS, DeviceTables
 from ovkv.state.encoding import PageFormat
 
@@ -59,14 +59,13 @@ class Attention:
             self._merge.set_arg(0, output)
 
     def enqueue(self, tables: DeviceTables, key: VariableOutputs, value: VariableOutputs) -> None:
-        buffers = [output.buffer for output in key + value]
-        bind_buffers(self._kernel, [*buffers, tables.rows, tables.blocks, tables.tiles])
+        buffers = [output.buffer for output in key + value] + [tables.rows, tables.blocks, tables.tiles]
         if self._merge is None:
-            self._device.enqueue(self._kernel, (self._heads, tables.tile_count), (1, 1))
+            self._device.enqueue(self._kernel, (self._heads, tables.tile_count), (1, 1), buffers)
         else:
-            self._enqueue_groups(tables, self._merge)
+            self._enqueue_groups(tables, buffers, self._merge)
 
-    def _enqueue_groups(self, tables: DeviceTables, merge: cl.Kernel) -> None:
+    def _enqueue_groups(self, tables: DeviceTables, buffers: Sequence[cl.Buffer | None], merge: cl.Kernel) -> None:
         device, group = self._device, (self._lanes, 1, 1)
         groups = self._heads * -(-tables.tallest_tile * self._group // self._queries)
         queries, splits = tables.row_count * self._heads * self._group, -(-tables.longest // SEGMENT_TOKENS)
@@ -77,7 +76,7 @@ class Attention:
         split_arguments = [tables.workspace(partial_bytes) if splits else None, np.int32(splits)]
         set_arguments(self._kernel, split_arguments, _SPLIT_ARGUMENTS)
         size = (groups * self._lanes, tables.tile_count, max(splits, 1))
-        device.enqueue(self._kernel, size, group)
+        device.enqueue(self._kernel, size, group, buffers)
         if splits:
             set_arguments(merge, split_arguments, 1)
             device.enqueue(merge, (queries * self._lanes, 1, 1), group)

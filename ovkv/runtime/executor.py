@@ -8,6 +8,7 @@ from time import perf_counter
 import numpy as np
 import pyopencl as cl
 
+from ovkv.device.chain import Task
 from ovkv.device.device import Device, Launch
 from ovkv.errors import DeviceError
 from ovkv.graph.dims import SELECTED
@@ -120,7 +121,9 @@ class Executor:
         device, awaited = self._device, binding.tables
         for node, command in program.commands:
             started = perf_counter() if self._profiling else 0.0
-            if isinstance(command, Launch):
+            if isinstance(command, Task):
+                device.chain.add(command)
+            elif isinstance(command, Launch):
                 device.enqueue(*command)
             else:
                 # What came before the first state primitive ran beside the tables' upload.

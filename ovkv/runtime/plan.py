@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import pyopencl as cl
 
+from ovkv.device.chain import Task
 from ovkv.device.device import Device
 from ovkv.graph.dims import Sizes, evaluate_shape, names_in
 from ovkv.graph.fusion import Group, group_nodes
@@ -16,7 +17,7 @@ from ovkv.graph.ir import SELECTED_ROWS, Graph, Node, ordered
 from ovkv.graph.packable import packing_obstacle
 from ovkv.runtime.feeds import Feeds
 from ovkv.runtime.packing import WeightStore
-from ovkv.runtime.primitive import Command, Frame, Primitive
+from ovkv.runtime.primitive import Command, Frame, Primitive, frozen
 from ovkv.runtime.primitives import LinearPrimitive, OverState, create_primitive
 from ovkv.runtime.scratch import Scratch, grown_buffer
 from ovkv.runtime.vector_unit import can_chain
@@ -24,13 +25,14 @@ from ovkv.state.encoding import PageFormat
 
 # A chain is a program for one model alone. A smaller model would gain little for the seconds that it takes to build.
 CHAINED_FROM_LINEARS = 16
+_MOST_KNOWN_SIZES = 64
 
 
 class Program(NamedTuple):
     """The plan at one set of sizes: a pass only enqueues these."""
 
     frame: Frame
-    commands: list[tuple[Node, Command]]
+    commands: list[tuple[Node, Command | Task]]
     skipped: frozenset[Node]  # what only the initializers of variables that are set would read or compute
 
 
@@ -74,7 +76,9 @@ class Plan:
         self._linears = {node: linear for node, linear in created.items() if isinstance(linear, LinearPrimitive)}
         self.primitives = {node: self._over_state(created[node], group) for node, group in self.groups.items()}
         self._size_names = {node: _size_names(node, group) for node, group in self.groups.items()}
-        self._commands: dict[Node, list[Command]] = {}
+        self._commands: dict[Node, list[Command | Task]] = {}
+        # As requests come and go, a packed pass returns to the same few row counts.
+        self._known_tasks: dict[frozenset[tuple[str, int]], dict[Node, list[Command | Task]]] = {}
         self._workspace: cl.Buffer | None = None
         self._unset: frozenset[str] = frozenset()
         self._program: Program | None = None
@@ -114,6 +118,9 @@ class Plan:
         else:
             changed, skipped = frozenset(name for name, _ in sizes.items() ^ last.frame.sizes.items()), last.skipped
             stale = [node for node, names in self._size_names.items() if not changed.isdisjoint(names)]
+        known = self._known_tasks.get(frozenset(sizes.items()), {}) if last else {}
+        self._commands |= known
+        stale = [node for node in stale if node not in known]
         shapes = {shape: evaluate_shape(shape, sizes) for shape in {node.shape for node in stale}}
         rows = {node: prod(shapes[node.shape][:-1]) for node in stale if node in self._linears}
         need = max((self._linears[node].linear.workspace_bytes(count) for node, count in rows.items()), default=0)
@@ -122,17 +129,29 @@ class Plan:
             buffers = self._scratch.buffers() | self._constants
             buffers |= {alias: buffers[storage] for alias, storage in self._aliases.items()}
             frame, stale = Frame(sizes, buffers, workspace), list(self.primitives)
+            self._known_tasks = {}
         else:
             frame = Frame(sizes, last.frame.buffers, workspace)
         for node in stale:
             has_elements = node.op == "append" or all(shapes.get(node.shape) or frame.shape(node))
             active = has_elements and node not in skipped
-            self._commands[node] = list(self.primitives[node].commands(frame)) if active else []
+            self._commands[node] = list(map(frozen, self.primitives[node].commands(frame))) if active else []
+        if self.chained and self.packable and not known:
+            self._remember_tasks(sizes)
         return Program(frame, [(node, one) for node, commands in self._commands.items() for one in commands], skipped)
+
+    def _remember_tasks(self, sizes: Sizes) -> None:
+        if len(self._known_tasks) == _MOST_KNOWN_SIZES:
+            del self._known_tasks[next(iter(self._known_tasks))]
+        self._known_tasks[frozenset(sizes.items())] = {
+            node: commands
+            for node, commands in self._commands.items()
+            if all(isinstance(command, Task) for command in commands)
+        }
 
     def release_scratch(self) -> None:
         self._program = self._workspace = None
-        self._commands = {}
+        self._commands, self._known_tasks = {}, {}
         self._scratch.release()
 
 
@@ -158,6 +177,8 @@ def _initializers(graph: Graph) -> dict[Node, set[str]]:
 
 
 def _size_names(node: Node, group: Group) -> frozenset[str]:
+    if node.op == "append" or (node.op == "paged_attention" and node["visibility"].kind != "bias"):
+        return frozenset()  # their sizes are in each pass's tables
     shapes = [value.shape for value in (node, *node.inputs, *group.operands)]
     strides = [(view.start, *view.strides) for view in group.views.values()]
     return names_in([dim for dims in (*shapes, *strides) for dim in dims] + list(node.attributes.values()))

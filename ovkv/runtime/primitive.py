@@ -1,12 +1,12 @@
 """What the plan asks of a primitive."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 import pyopencl as cl
 
-from ovkv.device.chain import ChainedKernel
+from ovkv.device.chain import ChainedKernel, Task
 from ovkv.device.device import Kernel, Launch
 from ovkv.graph.dims import Sizes, evaluate_shape
 from ovkv.graph.ir import Node
@@ -40,9 +40,8 @@ def set_arguments(kernel: Kernel, arguments: Iterable[Any], first: int = 0) -> N
         kernel.set_arg(index, argument)
 
 
-def bind_buffers(kernel: Kernel, buffers: Sequence[cl.Buffer | None]) -> None:
-    """Sets the first arguments."""
-    if isinstance(kernel, ChainedKernel):
-        kernel.set_buffers(buffers)
-    else:
-        set_arguments(kernel, buffers)
+def frozen(command: Command) -> Command | Task:
+    """A chained launch as a task, which stays valid when its kernel is given other arguments."""
+    if isinstance(command, Launch) and isinstance(command.kernel, ChainedKernel):
+        return command.kernel.task(command.global_size)
+    return command

@@ -45,6 +45,16 @@ def test_logits_and_state_under_any_chunks_and_neighbours(plain_and_chained):
     assert_isolated(chained, grow=True)
 
 
+def test_row_counts_that_return_after_scratch_memory_moved(plain_and_chained, monkeypatch):
+    monkeypatch.setattr(plan, "_MOST_KNOWN_SIZES", 3)
+    plain, chained = plain_and_chained()
+    request, sizes = chained.create_infer_request(), [2, 1, 2, 1, 40, 2, 1, 3, 4, 2, 40, 1]
+    first = step_in_chunks(request, IDS[: sum(sizes)], sizes)
+    chained.release_memory()
+    second = step_in_chunks(request, IDS[sum(sizes) : 2 * sum(sizes)], sizes)
+    assert_same_bits(np.concatenate([first, second], 1), solo_logits(plain, IDS[: 2 * sum(sizes)]))
+
+
 @pytest.mark.parametrize("workers", [1, 7])
 def test_the_number_of_workers_does_not_matter(plain_and_chained, workers):
     plain, chained = plain_and_chained()
