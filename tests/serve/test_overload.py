@@ -20,7 +20,7 @@ from ovkv.cli.serve.tenants import Tenants
 from ovkv.errors import DeviceError
 from ovkv.text.language_model import LanguageModel
 from ovkv.text.tokenizer import Tokenizer
-from tests.serve.model import NAME, add_token
+from tests.serve.model import NAME, add_token, ids
 from tests.serve.server import PATIENCE_SECONDS, Endpoint, ask, wait_until
 from tests.test_text_support import TEMPLATE, write_tokenizer
 
@@ -150,6 +150,32 @@ def test_preparing_a_follow_up_stays_within_the_budget(start, tight_model, monke
     template = TEMPLATE.replace("{{ message.content }}", "{{ '-' * 500 * (loop.index == 2) }}{{ message.content }}")
     monkeypatch.setattr(tight_model, "tokenizer", Tokenizer(write_tokenizer(tmp_path, template)))
     assert start().chat("f" * 1902, n=2).usage.completion_tokens > 2 * 32
+
+
+def lengthen_replies(model, monkeypatch, folder, filler):
+    """The template puts `filler` after a reply's 90th letter, so the next turn parts from the cache only there."""
+    content = "{{ message.content[:90] }}{{ FILLER * (loop.index == 2) }}{{ message.content[90:] }}"
+    template = TEMPLATE.replace("{{ message.content }}", content.replace("FILLER", repr(filler)))
+    monkeypatch.setattr(model, "tokenizer", Tokenizer(write_tokenizer(folder, template)))
+
+
+@pytest.mark.parametrize("n", [1, 2])
+def test_reply_that_grows_near_its_end_stays_within_the_budget(start, tight_model, monkeypatch, tmp_path, n):
+    lengthen_replies(tight_model, monkeypatch, tmp_path, "-" * 200)
+    assert start().chat("f" * (2030 - 128 * n), n=n).usage.completion_tokens > 100 * n
+
+
+def test_reply_is_sent_though_the_model_would_refuse_the_next_turn(start, tight_model, monkeypatch, tmp_path):
+    lengthen_replies(tight_model, monkeypatch, tmp_path, "-")
+    server, tokenizer = start(), tight_model.tokenizer
+    encode = tokenizer.encode_chat
+
+    def refused(*given, **options):
+        """As a position past the model's table would be."""
+        return [10**6 if [each] == ids("-") else each for each in encode(*given, **options)]
+
+    monkeypatch.setattr(tokenizer, "encode_chat", refused)
+    assert server.chat("f", max_tokens=130).usage.completion_tokens == 130
 
 
 @pytest.mark.parametrize(

@@ -18,19 +18,21 @@ class Correction(NamedTuple):
 
 
 def plan_correction(
-    tokenizer: Tokenizer, chat: Chat, reply: str, held_ids: list[int], prompt_tokens: int, page_tokens: int
+    tokenizer: Tokenizer, chat: Chat, reply: str, held_ids: list[int], own_pages: range, page_tokens: int
 ) -> Correction | None:
-    """For a request that holds `held_ids`: a prompt, then the tokens sampled for `reply`. None if it gains no page."""
+    """For a request that holds `held_ids`: a prompt, then the tokens sampled for `reply`. None if it gains no page.
+
+    `own_pages` are the places of the pages that were promised to this choice alone.
+    """
     messages = [*chat.messages, {"role": "assistant", "content": reply}, {"role": "user", "content": "?"}]
     try:
         wanted_ids = tokenizer.encode_chat(messages, add_generation_prompt=False)
     except InputError:  # Then there can be no next turn.
         return None
     agreed = common_prefix_length(held_ids, wanted_ids)
-    # Whole pages only, and no more than the reply gives back, so the call stays within what it was promised.
-    own_pages = -(-len(held_ids) // page_tokens) - prompt_tokens // page_tokens
     first_page = agreed // page_tokens
-    end_page = min(first_page + own_pages, len(wanted_ids) // page_tokens)
+    # Whole pages only, within the promise. Trimming into the prompt frees nothing, since other choices hold it too.
+    end_page = min(first_page + len(own_pages), own_pages.stop, len(wanted_ids) // page_tokens)
     if first_page >= min(end_page, len(held_ids) // page_tokens):
         return None
     start, end = first_page * page_tokens, end_page * page_tokens

@@ -14,8 +14,8 @@ import ovkv
 from ovkv.cli.serve.choice import Choice
 from ovkv.cli.serve.follow_up import plan_correction
 from ovkv.cli.serve.job import Chat, Delta, Usage
-from ovkv.cli.serve.sizing import SizedJob
-from ovkv.errors import StateError
+from ovkv.cli.serve.sizing import SizedJob, own_pages
+from ovkv.errors import InputError, StateError
 from ovkv.text.language_model import LanguageModel, feed
 
 
@@ -95,9 +95,11 @@ class Generation:
 
     def _prepare_follow_up(self, chat: Chat, prompt: list[int], choice: Choice, request: ovkv.InferRequest) -> None:
         held_ids, page_tokens = prompt + choice.token_ids[:-1], self._model.compiled.memory_stats().page_tokens
-        correction = plan_correction(self._model.tokenizer, chat, choice.sent_text, held_ids, len(prompt), page_tokens)
+        promised = own_pages(len(prompt), self._sized.max_tokens, page_tokens)
+        correction = plan_correction(self._model.tokenizer, chat, choice.sent_text, held_ids, promised, page_tokens)
         if correction is not None:
-            with suppress(StateError):  # A state that cannot be rewound is not cached either.
+            # The reply stands though its state cannot be rewound, or its new tokens pass the model's last position.
+            with suppress(StateError, InputError):
                 request.trim(correction.surplus_tokens)
                 self._prefill(request, correction.token_ids)
 

@@ -11,6 +11,12 @@ from ovkv.text.language_model import LanguageModel
 _TOO_LONG = "context_length_exceeded"
 
 
+def own_pages(prompt_tokens: int, max_tokens: int, page_tokens: int) -> range:
+    """The places of the pages that each choice may come to hold alone. The earlier ones are shared."""
+    most_tokens = prompt_tokens + max_tokens - 1  # the last token is never fed
+    return range(prompt_tokens // page_tokens, -(-most_tokens // page_tokens))
+
+
 @dataclass(frozen=True, repr=False)
 class SizedJob:
     job: Job
@@ -61,10 +67,9 @@ class Sizer:
     def _pages(self, lengths: list[int], n: int, max_tokens: int) -> int:
         pages = 0
         for length in lengths:
-            shared = length // self.page_tokens
-            each = -(-(length + max_tokens - 1) // self.page_tokens) - shared  # the last token is never fed
+            own = own_pages(length, max_tokens, self.page_tokens)
             # While forks copy the prompt's partly filled page, the original is held too.
-            pages += shared + n * each + (n > 1)
+            pages += own.start + n * (own.stop - own.start) + (n > 1)
         return pages
 
     def _most_that_fit(self, job: Job, lengths: list[int], wanted: int) -> int:
