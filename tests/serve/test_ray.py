@@ -1,6 +1,10 @@
 """Two replicas on a private Ray. The tests share it and run in order, since the last two take it apart."""
 
 import json
+import os
+import re
+import subprocess
+import sys
 from contextlib import ExitStack, closing
 from importlib.util import find_spec
 from ipaddress import ip_address
@@ -43,6 +47,15 @@ def process_of(cluster, replica):
         if "ServeReplica" in "".join(each.cmdline()) and any(replica in file.path for file in each.open_files())
     ]
     return found
+
+
+def test_replicas_that_cannot_start_say_why(model):
+    with TemporaryDirectory() as folder:
+        command = [sys.executable, "-m", "ovkv", "serve", model, "--ray", "--port", "0", "--device", "NPU"]
+        environment = os.environ | {"RAY_TMPDIR": folder}
+        result = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=PATIENCE_SECONDS)
+    assert result.returncode == 2
+    assert re.search("^error: The replicas did not start: .*NPU", result.stderr, re.MULTILINE), result.stderr
 
 
 def test_replies_are_those_of_one_process(cluster, server):

@@ -49,8 +49,10 @@ def serve_on_ray(
             serve.start("HeadOnly", {"host": host, "port": port}, logging_config=_LOGGING)
             api = serve.run(application, name="ovkv", logging_config=_LOGGING)
         except RuntimeError as error:
-            # The message holds the replica's traceback, whose last line is the cause.
-            raise Error(f"The replicas did not start: {str(error).strip().splitlines()[-1]}") from error
+            # A failed deployment's message holds its replica's traceback, whose last line is the cause.
+            deployments = [each for app in serve.status().applications.values() for each in app.deployments.values()]
+            report = next((each.message for each in deployments if each.status == "DEPLOY_FAILED"), None) or str(error)
+            raise Error(f"The replicas did not start: {report.strip().splitlines()[-1]}") from error
 
         stopped = threading.Event()
         for number in (signal.SIGTERM, signal.SIGINT):
