@@ -9,12 +9,15 @@ import signal
 import subprocess
 import sys
 
+import numpy as np
+import openvino as ov
+import openvino.opset13 as ops
 import pytest
 
 from ovkv.cli.terminal import printable
 from ovkv.text.language_model import LanguageModel
 from ovkv.text.sampling import Sampler
-from tests.test_text_support import SMOL, run_ovkv, write_ir
+from tests.test_text_support import SMOL, run_ovkv, write_ir, write_tokenizer
 
 ESCAPES = "[red]x[/red] [/oops] \x1b[2J\x1b]0;title\x07 \x9b31m \u202e"
 
@@ -87,6 +90,16 @@ def test_bad_arguments_are_named(model, flags, message):
     result = run_ovkv("generate", model, *flags, status=2)
     assert message in result.stderr
     assert result.stdout == ""
+
+
+@pytest.mark.parametrize("arguments", [("generate", "-p", "x"), ("chat",), ("serve", "--port", 0)])
+def test_model_without_state_is_refused(tmp_path, arguments):
+    ids = ops.parameter([-1, -1], np.int64, name="input_ids")
+    embedded = ops.gather(ops.constant(np.eye(264, 8, dtype=np.float32)), ids, 0)
+    logits = ops.matmul(embedded, ops.constant(np.eye(8, 264, dtype=np.float32)), False, False)
+    logits.output(0).set_names({"logits"})
+    ov.save_model(ov.Model([logits], [ids]), write_tokenizer(tmp_path) / "openvino_model.xml")
+    assert "text-generation-with-past" in run_ovkv(*arguments, tmp_path, status=2).stderr
 
 
 def test_output_that_the_locale_cannot_spell_is_escaped(model):

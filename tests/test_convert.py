@@ -187,6 +187,7 @@ def test_other_models_are_pointed_to_optimum(tmp_path, changes, message):
     [
         ({"hidden_size": "64"}, "hidden_size must be a positive integer"),
         ({"rope_theta": float("nan")}, "rope_theta must be a positive number"),
+        ({"tie_word_embeddings": "false"}, "tie_word_embeddings must be true or false"),
         ({"num_key_value_heads": 3}, "cannot share 3"),
         ({"intermediate_size": 100}, r"gate_proj.weight has shape \[96, 64\].*\[100, 64\]"),
         ({"num_hidden_layers": 3}, "no tensor model.layers.2"),

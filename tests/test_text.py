@@ -97,6 +97,12 @@ def test_template_file_wins_and_has_the_usual_helpers(tmp_path):
     assert tokenizer.decode(tokenizer.encode_chat(user("<é>") + user("second"))) == '"<é>"%'
 
 
+def test_template_file_as_notepad_saves_it(tmp_path):
+    write_tokenizer(tmp_path).joinpath("chat_template.jinja").write_bytes("\ufeffa\r\nb\r\n".encode())
+    tokenizer = Tokenizer(tmp_path)
+    assert tokenizer.decode(tokenizer.encode_chat(user(""))) == "a\nb"
+
+
 def test_default_is_taken_from_a_list_of_templates(tmp_path):
     templates = [{"name": "tool_use", "template": "tools"}, {"name": "default", "template": "plain"}]
     tokenizer = Tokenizer(write_tokenizer(tmp_path, templates))
@@ -111,6 +117,9 @@ def test_default_is_taken_from_a_list_of_templates(tmp_path):
         ("{{ raise_exception('No system role') }}", "No system role"),
         ("\n{% if %}", "line 2"),
         (None, "no chat template"),
+        ({"default": "plain"}, "chat_template must be"),
+        (["plain"], "chat_template must be"),
+        ([{"name": "default"}], "chat_template must be"),
     ],
 )
 def test_template_trouble_is_an_input_error(tmp_path, template, message):
@@ -146,6 +155,26 @@ def test_stop_tokens_come_from_every_file_that_names_one(tmp_path):
     folder = write_ir(tmp_path, eos_token_id=5)
     (folder / "generation_config.json").write_text('{"eos_token_id": [6, 7]}')
     assert LanguageModel(folder).stop_ids == {5, 6, 7, END}
+
+
+def configured(folder, **config):
+    write_tokenizer(folder).joinpath("openvino_model.xml").touch()
+    (folder / "config.json").write_text(json.dumps(config))
+    return LanguageModel(folder)
+
+
+@pytest.mark.parametrize("key", ["max_position_embeddings", "n_positions", "max_seq_len"])
+def test_context_under_each_familys_name(tmp_path, key):
+    assert configured(tmp_path, **{key: 77}).context_length == 77
+
+
+@pytest.mark.parametrize(
+    ("key", "value"),
+    [("max_position_embeddings", "512"), ("n_positions", -1), ("eos_token_id", "</s>"), ("eos_token_id", [1, [2]])],
+)
+def test_setting_of_the_wrong_kind_is_named(tmp_path, key, value):
+    with pytest.raises(ovkv.InputError, match=rf"config\.json: {key} must be"):
+        configured(tmp_path, **{key: value})
 
 
 @pytest.mark.parametrize(

@@ -75,6 +75,8 @@ def _parse(config: dict[str, Any]) -> Architecture:
         raise ValueError(f"{num_heads} attention heads cannot share {num_kv_heads} key-value heads")
     if head_size % 2:
         raise ValueError(f"rotary positions need an even head size, not {head_size}")
+    if not isinstance(tied := config.get("tie_word_embeddings"), int | None):  # The text "false" would count as true.
+        raise ValueError(f"tie_word_embeddings must be true or false, not {tied!r}")
     # Mistral has a window unless its configuration says null; Qwen names one and does not use it.
     has_window = config["model_type"] == "mistral" and config.get("sliding_window", True) is not None
     return Architecture(
@@ -86,7 +88,7 @@ def _parse(config: dict[str, Any]) -> Architecture:
         num_kv_heads=num_kv_heads,
         head_size=head_size,
         norm_epsilon=_positive(config, "rms_norm_eps", 1e-6),
-        tied_embeddings=bool(config.get("tie_word_embeddings", False)),
+        tied_embeddings=bool(tied),
         window=size("sliding_window", 4096) if has_window else None,
         rope_frequencies=_rope_frequencies(config, head_size),
     )

@@ -5,16 +5,19 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
 import ovkv
-from ovkv.errors import InputError
+from ovkv.errors import InputError, UnsupportedModelError
 from ovkv.text.files import read_json
 from ovkv.text.models import resolve_model
 from ovkv.text.sampling import Sampler
 from ovkv.text.template import Message, read_named_tokens
 from ovkv.text.tokenizer import Tokenizer
+
+_CONTEXT_KEYS = ("max_position_embeddings", "n_positions", "max_seq_len")  # Llama's, GPT-2's and MPT's
 
 
 def opening_messages(system: str | None) -> list[Message]:
@@ -26,6 +29,24 @@ def feed(request: ovkv.InferRequest, token_ids: Sequence[int]) -> np.ndarray:
     return request.infer({"input_ids": np.array([token_ids], np.int64)})["logits"][0, -1]
 
 
+def _read_context_length(path: Path) -> int | None:
+    config = read_json(path, optional=True)
+    for key in _CONTEXT_KEYS:
+        if length := config.get(key):
+            if type(length) is not int or length < 1:
+                raise InputError(f"{path}: {key} must be a positive integer, not {length!r}")
+            return length
+    return None
+
+
+def _read_stop_ids(path: Path) -> list[int]:
+    given = read_json(path, optional=True).get("eos_token_id")
+    token_ids = [each for each in (given if isinstance(given, list) else [given]) if each is not None]
+    if not all(type(each) is int for each in token_ids):
+        raise InputError(f"{path}: eos_token_id must be a token id or a list of them, not {given!r}")
+    return token_ids
+
+
 class LanguageModel:
     """Shared by any number of conversations; holds none of their state."""
 
@@ -35,21 +56,26 @@ class LanguageModel:
         self.folder = resolve_model(name_or_folder)
         self.tokenizer = Tokenizer(self.folder)
         self._device, self._config = device, dict(config or {})
-        model_config = read_json(self.folder / "config.json", optional=True)
-        generation_config = read_json(self.folder / "generation_config.json", optional=True)
-        self.context_length: int | None = model_config.get("max_position_embeddings") or model_config.get("n_positions")
+        self.context_length = _read_context_length(self.folder / "config.json")
         end_token = read_named_tokens(self.folder).get("eos_token")
         stops = [
-            model_config.get("eos_token_id"),
-            generation_config.get("eos_token_id"),
+            *_read_stop_ids(self.folder / "config.json"),
+            *_read_stop_ids(self.folder / "generation_config.json"),
             None if end_token is None else self.tokenizer.token_to_id(end_token),
         ]
-        self.stop_ids = frozenset(int(each) for stop in stops if stop is not None for each in np.ravel(stop))
+        self.stop_ids = frozenset(stop for stop in stops if stop is not None)
 
     @cached_property
     def compiled(self) -> ovkv.CompiledModel:
         """Compiled on first use, so that a bad prompt is refused without the wait."""
-        return ovkv.compile_model(self.folder, self._device, self._config)
+        compiled = ovkv.compile_model(self.folder, self._device, self._config)
+        with compiled.create_infer_request() as request:
+            if not request.query_state():  # Fed a token a step, it would see no other, and answer nonsense.
+                raise UnsupportedModelError(
+                    f"The model in {self.folder} keeps no state between steps, so it cannot generate text. Export it "
+                    "with --task text-generation-with-past, and without --disable-stateful"
+                )
+        return compiled
 
     def new_request(self, cache_scope: str | None = None) -> ovkv.InferRequest:
         return self.compiled.create_infer_request(logits="last", cache_scope=cache_scope)

@@ -74,11 +74,14 @@ def read_chat_template(folder: Path) -> ChatTemplate | None:
     source: Any
     if path.exists():
         try:
-            source = path.read_text(encoding="utf-8")
+            source = path.read_text(encoding="utf-8-sig")
         except UnicodeDecodeError as error:
             raise InputError(f"{path} is not UTF-8 text") from error
     else:
-        source = read_json(folder / "tokenizer_config.json", optional=True).get("chat_template")
-    if isinstance(source, list):
+        path = folder / "tokenizer_config.json"
+        source = read_json(path, optional=True).get("chat_template")
+    if isinstance(source, list) and all(isinstance(each, dict) and {"name", "template"} <= {*each} for each in source):
         source = next((entry["template"] for entry in source if entry["name"] == "default"), None)
+    if not isinstance(source, str | None):
+        raise InputError(f'{path}: chat_template must be a string, or a list of {{"name", "template"}}')
     return ChatTemplate(source, read_named_tokens(folder)) if source else None
