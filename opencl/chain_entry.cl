@@ -14,6 +14,7 @@
 #define get_global_id get_group_id
 #define get_global_size get_num_groups
 #define get_local_id(axis) 0
+#define get_local_size(axis) 1
 
 #define BUFFER(index) ((global void *)arguments[index])
 #define THREE_BUFFERS(first) BUFFER(first), BUFFER(first + 1), BUFFER(first + 2)

@@ -6,10 +6,15 @@
 //
 // One work-group, of any size, copies one row. Needs linear_weights.cl.
 
-kernel void embed(global const int *ids, global float *y, global const uchar *weights, Layout layout,
-                  int first_token, int tokens) {
-    const int token = ids[get_group_id(0)] - first_token;
-    if (token < 0 || token >= tokens) return;
+typedef struct {
+    Layout layout;
+    int first_token, tokens;
+} Table;
+
+kernel void embed(WORK_ITEM global const int *ids, global float *y, global const uchar *weights, Table table) {
+    const Layout layout = table.layout;
+    const int token = ids[get_group_id(0)] - table.first_token;
+    if (token < 0 || token >= table.tokens) return;
     y += get_group_id(0) * layout.inputs;
 
     global const uchar *panel = panel_at(weights, layout, token / PANEL_COLUMNS);
@@ -25,3 +30,5 @@ kernel void embed(global const int *ids, global float *y, global const uchar *we
             y[group * layout.group_size + k + i] = unscaled_weight(codes, i, zero) * scale;
     }
 }
+
+CHAIN_ENTRY(embed, (item, THREE_BUFFERS(0), VALUE_AT(Table, 3)))

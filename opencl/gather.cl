@@ -2,8 +2,8 @@
 // Needs elements.cl. A row is `row_bytes` of any type, of which a work-item copies RUN (a multiple of 4) at a time.
 // A negative index counts from the end; one out of range gives zeros.
 
-kernel void gather(global uchar *y, global const uchar *x, global const void *indices, long index_type, long batch,
-                   long outer, long length, long count, long row_bytes) {
+kernel void gather(WORK_ITEM global uchar *y, global const uchar *x, global const void *indices, long index_type,
+                   long batch, long outer, long length, long count, long row_bytes) {
     const long runs = RUNS(row_bytes);
     EACH_TASK(task, batch * outer * count * runs) {
         const long row = task / runs, first = task % runs * RUN, bytes = min((long)RUN, row_bytes - first);
@@ -19,3 +19,6 @@ kernel void gather(global uchar *y, global const uchar *x, global const void *in
         else for (long i = 0; i < bytes / 4; i++) ((global uint *)target)[i] = ((global const uint *)source)[i];
     }
 }
+
+CHAIN_ENTRY(gather, (item, THREE_BUFFERS(0), VALUE_AT(long, 3), VALUE_AT(long, 4), VALUE_AT(long, 5),
+                     VALUE_AT(long, 6), VALUE_AT(long, 7), VALUE_AT(long, 8)))

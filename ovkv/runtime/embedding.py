@@ -2,7 +2,6 @@
 
 import struct
 
-import numpy as np
 import pyopencl as cl
 
 from ovkv.device.device import Launch
@@ -10,6 +9,7 @@ from ovkv.graph.weight import Weight
 from ovkv.runtime.packing import WeightStore
 from ovkv.runtime.packing_layout import STRIP_COLUMNS
 
+_FILES = ("linear_weights", "embedding")
 _COOPERATIVE_GROUP_SIZE = 64
 
 
@@ -20,14 +20,12 @@ class Embedding:
         self._store = store
         device = store.device
         matrix = store.pack([weight])
-        program = device.program(["linear_weights", "embedding"], matrix.layout.defines)
         self._group_size = min(_COOPERATIVE_GROUP_SIZE, device.max_group_size) if device.cooperative else 1
-        self._kernels = [device.kernel(program, "embed") for _ in matrix.shards]
+        self._kernels = [device.chainable_kernel(_FILES, matrix.layout.defines, "embed") for _ in matrix.shards]
         for kernel, shard in zip(self._kernels, matrix.shards, strict=True):
             kernel.set_arg(2, shard.buffer)
-            kernel.set_arg(3, struct.pack("6i", *matrix.layout.fields))
-            kernel.set_arg(4, np.int32(shard.first_strip * STRIP_COLUMNS))
-            kernel.set_arg(5, np.int32(shard.strips * STRIP_COLUMNS))
+            tokens = shard.first_strip * STRIP_COLUMNS, shard.strips * STRIP_COLUMNS
+            kernel.set_arg(3, struct.pack("8i", *matrix.layout.fields, *tokens))
 
     def launches(self, ids: cl.Buffer, y: cl.Buffer, rows: int) -> list[Launch]:
         """`ids` is i32 [rows], all in range. The launches are valid until the next call."""

@@ -45,7 +45,7 @@ class Gather:
     def __init__(self, device: Device, node: Node) -> None:
         self._node = node
         self._run_bytes = 16 if device.cooperative else 4096
-        self._kernel = TaskKernel(device, "gather", "gather", {"RUN": self._run_bytes})
+        self._kernel = TaskKernel(device, "gather", "gather", {"RUN": self._run_bytes}, chainable=True)
 
     def commands(self, frame: Frame) -> Iterator[Launch]:
         node, (data, indices) = self._node, self._node.inputs
