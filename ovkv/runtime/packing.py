@@ -94,8 +94,9 @@ class WeightStore:
 
 
 def _is_worth_halving(weight: Weight) -> bool:
-    """Not if f16 would overflow, or hold even the largest value with few bits."""
+    """Not if f16 would overflow, or hold the largest value of a row or a column with under 8 bits."""
     if weight.kind != "f32" or weight.outputs * weight.inputs < _FEWEST_HALVED:
         return False
-    values = weight.data.view(np.float32)
-    return bool(2.0**-10 <= np.maximum(values.max(), -values.min()) <= np.finfo(np.float16).max)
+    values = weight.data.view(np.float32).reshape(weight.outputs, weight.inputs)
+    largest = np.concatenate([np.maximum(values.max(axis), -values.min(axis)) for axis in (0, 1)])
+    return bool(((largest == 0) | ((largest >= 2.0**-16) & (largest <= np.finfo(np.float16).max))).all())

@@ -87,6 +87,16 @@ def test_a_large_f32_matrix_becomes_f16_if_it_may_and_fits(config, size, stored)
     np.testing.assert_array_equal(columns.T, weights.astype(stored).astype(np.float32))
 
 
+@pytest.mark.parametrize("part", [np.s_[7], np.s_[:, 7]], ids=["row", "column"])
+@pytest.mark.parametrize(("factor", "stored"), [(1e-7, np.float32), (0, np.float16)])
+def test_one_tiny_row_or_column_keeps_a_matrix_f32(part, factor, stored):
+    weights, x = random_array((330, 401)), parameter("x", [-1, 401])
+    weights[part] *= factor
+    model = openvino.Model([result("y", ops.matmul(x, weights, False, True))], [x])
+    columns = ovkv.compile_model(model)(np.eye(401, dtype=np.float32))[0]
+    np.testing.assert_array_equal(columns.T, weights.astype(stored).astype(np.float32))
+
+
 def test_openvinos_property_objects_are_understood():
     xml = model_xml("llama-int8")
     config = {hints.kv_cache_precision: ovkv.Type.f16, hints.dynamic_quantization_group_size(): 0}
