@@ -91,6 +91,9 @@ class Device:
 
         Nothing inside may wait for the queue.
         """
+        if self.info.compute_units == 1:  # nothing to gain, and PoCL's `basic` device hangs on a user event
+            yield
+            return
         gate = cl.UserEvent(self.context)
         try:
             cl.enqueue_barrier(self.queue, wait_for=[gate])

@@ -1,5 +1,9 @@
 """Launches that run as one chain give the bits that they give one by one."""
 
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -11,6 +15,7 @@ from tests.families.exports import DECODERS, SEQ2SEQ, exported
 from tests.support.compiling import compile_exact, compile_private
 from tests.support.feeds import request_after, solo_logits, step, step_in_chunks, tokens
 from tests.support.isolation import assert_isolated
+from tests.support.models import model_xml
 from tests.support.passes import device_failure, in_threads
 from tests.support.states import assert_same_bits, stored_bytes
 
@@ -60,6 +65,17 @@ def test_the_number_of_workers_does_not_matter(plain_and_chained, workers):
     plain, chained = plain_and_chained()
     chained._engine.device.chain._workers = workers
     assert_same_bits(solo_logits(chained, IDS), solo_logits(plain, IDS))
+
+
+def test_pocls_single_threaded_device(tmp_path):
+    program = (
+        "import sys, numpy, ovkv, ovkv.runtime.plan as plan; plan.CHAINED_FROM_LINEARS = 1\n"
+        "numpy.save(sys.argv[2], ovkv.compile_model(sys.argv[1], 'CPU')({'input_ids': [[1, 2, 3]]})[0])"
+    )
+    command = [sys.executable, "-c", program, model_xml("llama-int8"), tmp_path / "logits.npy"]
+    subprocess.run(command, env=os.environ | {"POCL_DEVICES": "basic cpu-minimal"}, check=True, timeout=300)
+    expected = ovkv.compile_model(model_xml("llama-int8"), "CPU")({"input_ids": [[1, 2, 3]]})[0]
+    assert_same_bits(np.load(tmp_path / "logits.npy"), expected)
 
 
 def test_a_failed_pass_leaves_the_queue_running(plain_and_chained):
