@@ -127,6 +127,7 @@ def test_bad_files_are_refused_and_kept(tmp_path):
     assert "absent" in run_ovkv("diff", good, tmp_path / "absent", status=2).stderr
     assert "no file" in run_ovkv("inspect", tmp_path / "absent", status=2).stderr
     assert "overwrite" in run_ovkv("inspect", good, "--html", good, status=2).stderr
+    assert "overwrite" in run_ovkv("inspect", good, "--html", good.with_name("b.safetensors"), status=2).stderr
     assert good.read_bytes() == content
 
 

@@ -103,6 +103,13 @@ def test_template_file_as_notepad_saves_it(tmp_path):
     assert tokenizer.decode(tokenizer.encode_chat(user(""))) == "a\nb"
 
 
+def test_tokenizer_file_with_a_byte_order_mark(tmp_path):
+    file = write_tokenizer(tmp_path) / "tokenizer.json"
+    expected = Tokenizer(tmp_path).encode("a b")
+    file.write_bytes("\ufeff".encode() + file.read_bytes())
+    assert Tokenizer(tmp_path).encode("a b") == expected
+
+
 def test_default_is_taken_from_a_list_of_templates(tmp_path):
     templates = [{"name": "tool_use", "template": "tools"}, {"name": "default", "template": "plain"}]
     tokenizer = Tokenizer(write_tokenizer(tmp_path, templates))

@@ -72,6 +72,8 @@ def _check_page_path(page: Path, target: str) -> None:
         raise InputError(f"Cannot write {page}: there is no folder {page.parent}")
     if page.exists() and os.path.exists(target) and page.samefile(target):
         raise InputError(f"--html would overwrite {target}")
+    if page.suffix == ".safetensors":
+        raise InputError(f"--html names the page to write, and would overwrite a saved state: {page}")
 
 
 def _print_tables(report: Report) -> None:

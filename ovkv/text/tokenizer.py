@@ -83,7 +83,7 @@ class Tokenizer:
             raise InputError(f"{folder} has no tokenizer.json; copy the model's tokenizer files there")
         self.template = read_chat_template(folder)
         try:
-            tokenizer = tokenizers.Tokenizer.from_file(str(path))
+            tokenizer = tokenizers.Tokenizer.from_str(path.read_text(encoding="utf-8-sig"))
             # Read from the file, since the library's two major versions share no way to ask.
             description = read_json(path)
             added = description.get("added_tokens", [])
