@@ -50,6 +50,7 @@ class RequestTensors:
         self._bound_inputs: dict[int, ov.Tensor] = {}
         self._bound_outputs: dict[int, ov.Tensor] = {}
         self._passed: dict[int, np.ndarray | ov.Tensor] = {}
+        self._shared: set[int] = set()  # inputs whose passed array is the caller's
         self._results: list[np.ndarray] = []
 
     def collect(self, inputs: Any, share: bool) -> dict[str, np.ndarray]:
@@ -81,14 +82,12 @@ class RequestTensors:
 
     def _remember(self, index: int, value: Any, copy: np.ndarray, share: bool) -> None:
         """As in OpenVINO, a Tensor or a shared array stays the caller's memory; anything else is copied."""
-        kept: np.ndarray | ov.Tensor = copy
-        if isinstance(value, ov.Tensor):
-            kept = value
-        elif share and isinstance(value, np.ndarray) and value.dtype == copy.dtype and value.flags.carray:
-            kept = ov.Tensor(value, shared_memory=True)
-        self._passed[index] = kept
+        is_shared = share and isinstance(value, np.ndarray) and value.dtype == copy.dtype and value.flags.carray
+        is_copied = not (is_shared or isinstance(value, ov.Tensor))
+        self._passed[index] = copy if is_copied else value
+        (self._shared.add if is_shared else self._shared.discard)(index)
         bound = self._bound_inputs.get(index)
-        if bound is not None and kept is copy and bound.data.dtype == copy.dtype and _resize(bound, copy.shape):
+        if bound is not None and is_copied and bound.data.dtype == copy.dtype and _resize(bound, copy.shape):
             bound.data[...] = copy
         elif bound is not None:
             del self._bound_inputs[index]
@@ -99,7 +98,9 @@ class RequestTensors:
             port, passed = self._graph.inputs[index], self._passed.get(index)
             if passed is None:
                 passed = _blank(port, port.node.shape)
-            self._bound_inputs[index] = passed if isinstance(passed, ov.Tensor) else ov.Tensor(passed)
+            if not isinstance(passed, ov.Tensor):
+                passed = ov.Tensor(passed, shared_memory=index in self._shared)
+            self._bound_inputs[index] = passed
         return self._bound_inputs[index]
 
     def output(self, index: int) -> ov.Tensor:

@@ -92,11 +92,13 @@ SELECTED = symbol("selected")  # rows whose logits are wanted
 
 
 def evaluate(dim: Dim, sizes: Sizes) -> int:
-    return eval(dim.code, _FUNCTIONS, sizes) if isinstance(dim, Expr) else dim
+    if not isinstance(dim, Expr):
+        return dim
+    return sizes[dim.name] if dim.name else eval(dim.code, _FUNCTIONS, sizes)
 
 
 def evaluate_shape(shape: Iterable[Dim], sizes: Sizes) -> tuple[int, ...]:
-    return tuple([evaluate(dim, sizes) for dim in shape])
+    return tuple([evaluate(dim, sizes) if isinstance(dim, Expr) else dim for dim in shape])
 
 
 def names_in(values: Iterable[object]) -> frozenset[str]:

@@ -28,11 +28,14 @@ def bind_sizes(graph: Graph, inputs: Shapes, dense: Shapes, paged: tuple[int, in
     checks: list[tuple[type[Error], str, tuple[int, ...], Shape]] = []
 
     def bind(error: type[Error], label: str, shape: tuple[int, ...], declared: Shape) -> None:
-        if not fits(shape, declared):
-            raise error(f"{label} has shape {describe(shape)}, but the model takes {describe(declared)}")
-        for size, dim in zip(shape, declared, strict=True):
-            if isinstance(dim, Expr) and dim.name:
+        fitting = len(shape) == len(declared)
+        for size, dim in zip(shape, declared, strict=False):
+            if not isinstance(dim, Expr):
+                fitting &= dim == size
+            elif dim.name:
                 sizes.setdefault(dim.name, size)
+        if not fitting:
+            raise error(f"{label} has shape {describe(shape)}, but the model takes {describe(declared)}")
         checks.append((error, label, shape, declared))
 
     for port in graph.inputs:

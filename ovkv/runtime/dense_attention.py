@@ -25,7 +25,7 @@ class DenseAttention:
             for operand, count in zip(node.inputs, rows, strict=False)
         ]
         views = [*views, views[0]][:4]  # without a bias the queries stand in, and are not read
-        self._sources = [node, *[view.source for view in views]]
+        self.operands = [node, *[view.source for view in views]]  # the kernel's first arguments
         strides = [dim for view in views for dim in (view.start, *view.strides[:3])]
         self._fields = (*strides, queries, key.shape[2], key.shape[2] if node["reach"] is None else node["reach"])
         lane_bytes = 4 * (static(value_size) + 16)
@@ -39,6 +39,6 @@ class DenseAttention:
         node = self._node
         fields = evaluate_shape(self._fields, frame.sizes)
         layout = struct.pack("16q4ifi", *fields, len(node.inputs) > 3, node["scale"], 0)
-        set_arguments(self._kernel, [*[frame.buffers[source] for source in self._sources], layout])
+        set_arguments(self._kernel, [*[frame.buffers[source] for source in self.operands], layout])
         batch, queries, heads = (evaluate(dim, frame.sizes) for dim in node.shape[:3])
         yield Launch(self._kernel, (-(-queries // self._tile) * self._lanes, heads, batch), (self._lanes, 1, 1))

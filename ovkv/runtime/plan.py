@@ -76,6 +76,7 @@ class Plan:
         self._linears = {node: linear for node, linear in created.items() if isinstance(linear, LinearPrimitive)}
         self.primitives = {node: self._over_state(created[node], group) for node, group in self.groups.items()}
         self._size_names = {node: _size_names(node, group) for node, group in self.groups.items()}
+        self._used_sizes = self._scratch.size_names.union(*self._size_names.values())
         self._commands: dict[Node, list[Command | Task]] = {}
         # As requests come and go, a packed pass returns to the same few row counts.
         self._known_tasks: dict[frozenset[tuple[str, int]], dict[Node, list[Command | Task]]] = {}
@@ -105,7 +106,7 @@ class Plan:
         """Only the primitives that depend on a size which differs from the last pass's are prepared again."""
         unset = self._initialized.difference(set_variables)
         last = self._program
-        if last is None or sizes != last.frame.sizes or unset != self._unset:
+        if last is None or not self._used_sizes.isdisjoint(_changed(last.frame.sizes, sizes)) or unset != self._unset:
             self._program = None  # its kernels' arguments are about to change
             last = self._program = self._prepare(sizes, unset, last if unset == self._unset else None)
             self._unset = unset
@@ -116,7 +117,7 @@ class Plan:
             changed, stale = None, list(self.primitives)
             skipped = frozenset(node for node, variables in self._initializes.items() if unset.isdisjoint(variables))
         else:
-            changed, skipped = frozenset(name for name, _ in sizes.items() ^ last.frame.sizes.items()), last.skipped
+            changed, skipped = _changed(last.frame.sizes, sizes), last.skipped
             stale = [node for node, names in self._size_names.items() if not changed.isdisjoint(names)]
         known = self._known_tasks.get(frozenset(sizes.items()), {}) if last else {}
         self._commands |= known
@@ -153,6 +154,10 @@ class Plan:
         self._program = self._workspace = None
         self._commands, self._known_tasks = {}, {}
         self._scratch.release()
+
+
+def _changed(old: Sizes, new: Sizes) -> frozenset[str]:
+    return frozenset(name for name, _ in old.items() ^ new.items())
 
 
 def _read_in_place(graph: Graph) -> set[Node]:

@@ -166,6 +166,21 @@ class OverState:
         self._device = device
 
     def commands(self, frame: Frame) -> Iterator[Command]:
+        primitive = self._primitive
+        yield self._rebinding(primitive, frame) if isinstance(primitive, DenseAttention) else self._preparing(frame)
+
+    def _rebinding(self, attention: DenseAttention, frame: Frame) -> Command:
+        """The usual reader needs only its buffers set again."""
+        (launch,) = attention.commands(frame)
+        operands = [(self._variables.get(node, ""), frame.buffers[node]) for node in attention.operands]
+
+        def enqueue(binding: Binding) -> None:
+            reads = binding.dense_reads
+            self._device.enqueue(*launch, [reads.get(name, unset) if name else unset for name, unset in operands])
+
+        return enqueue
+
+    def _preparing(self, frame: Frame) -> Command:
         def enqueue(binding: Binding) -> None:
             reads = binding.dense_reads
             state = {operand: reads[name] for operand, name in self._variables.items() if name in reads}
@@ -176,4 +191,4 @@ class OverState:
                 else:
                     command(binding)
 
-        yield enqueue
+        return enqueue

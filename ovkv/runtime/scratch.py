@@ -31,6 +31,7 @@ class Scratch:
             free += sorted({self._slots[x] for x in sources if last_use.get(x) is node and x in self._slots})
         needs = {(slot, node.dtype.itemsize, node.shape) for node, slot in self._slots.items()}
         self._needs: dict[tuple[int, int, Shape], frozenset[str]] = {need: names_in(need[2]) for need in needs}
+        self.size_names = frozenset[str]().union(*self._needs.values())
         self._buffers: list[cl.Buffer | None] = [None] * count
 
     def grow(self, sizes: Sizes, changed: frozenset[str] | None) -> bool:

@@ -26,6 +26,8 @@ def evicted(window: Window | None, length: int) -> range:
 
 def evicted_blocks(window: Window | None, length: int) -> range:
     """The blocks that hold no kept token; a page list leaves them out."""
+    if window is None:
+        return range(0)
     gone = evicted(window, length)
     first = pages_for(gone.start)
     return range(first, max(first, gone.stop // PAGE_TOKENS))
