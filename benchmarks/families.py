@@ -7,7 +7,7 @@ import numpy as np
 from common import chosen_cases, full_feed, interleaved, model_folder, print_table, seconds
 from contenders import OPENVINO_CONFIGS, Timer
 
-ROUNDS = 7
+ROUNDS = 15
 STEPS = 24
 PROMPT_TOKENS = 32
 CASES = [f"{model}{weights}" for model in ("gpt2", "flan-t5-small", "whisper-tiny") for weights in ("", "-int8")]

@@ -38,21 +38,30 @@ def idle_row(compiled: Any) -> list[str]:
 
 
 def coalescing_rows(compiled: Any) -> Iterator[list[str]]:
+    steps = 16
+
     def rate(forks: list[Conversation], threshold: float) -> float:
         with mock.patch.object(executor, "build_tables", partial(tables.build_tables, coalescing_threshold=threshold)):
-            result = decode_in_threads(forks, 6)
+            result = decode_in_threads(forks, steps)
         for fork in forks:
-            fork.request.trim(6)
-            fork.length -= 6
+            fork.request.trim(steps)
+            fork.length -= steps
         return result
 
-    for shared, own, count in [(128, 896, 2), (512, 512, 2), (1024, 16, 2), (1024, 16, 8), (2048, 16, 16)]:
+    for shared, own, count in [
+        (512, 512, 2),
+        (2048, 16, 2),
+        (512, 512, 8),
+        (2048, 16, 4),
+        (2048, 16, 8),
+        (2048, 16, 16),
+    ]:
         parent = Conversation(compiled.create_infer_request(logits="last"), text_tokens(shared))
         forks = [Conversation(parent.request.fork()) for _ in range(count)]
         for index, fork in enumerate(forks):
             fork.length = shared
             fork.step(text_tokens(own, start=index + 1))
-        rates = interleaved({"apart": partial(rate, forks, float("inf")), "together": partial(rate, forks, 1)}, 7)
+        rates = interleaved({"apart": partial(rate, forks, float("inf")), "together": partial(rate, forks, 1)}, 15)
         ratio = count * (shared + own) / (shared + count * own)
         yield [str(count), str(shared), str(own), f"{ratio:.2f}", f"{rates['together'] / rates['apart']:.2f}"]
 

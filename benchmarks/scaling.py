@@ -17,7 +17,7 @@ Point = tuple[int, float, float]
 
 def measure(compiled: Any, conversations: list[Conversation], steps: int) -> tuple[float, float]:
     """Milliseconds until every conversation has its next token, and MiB of state."""
-    rate = statistics.median(decode_in_threads(conversations, steps) for _ in range(3))
+    rate = statistics.median(decode_in_threads(conversations, steps) for _ in range(5))
     return 1e3 * len(conversations) / rate, compiled.memory_stats().bytes_used / 2**20
 
 
@@ -27,7 +27,7 @@ def by_conversations(compiled: Any) -> Iterator[Point]:
         conversations = [
             Conversation(compiled.create_infer_request(logits="last"), prompt) for prompt in prompts[:count]
         ]
-        yield count, *measure(compiled, conversations, 4)
+        yield count, *measure(compiled, conversations, 12)
         for conversation in conversations:
             conversation.request.close()
 

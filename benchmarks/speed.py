@@ -21,8 +21,7 @@ def one_decoder(model: str, context: int) -> dict[str, Timer]:
     }
 
 
-def sixteen_decoders(model: str) -> dict[str, Timer]:
-    steps = 16
+def sixteen_decoders(model: str, steps: int) -> dict[str, Timer]:
     return {
         "ovkv": decoding(compile_ovkv(model), SHORT_CONTEXT, steps, threads=16),
         "GenAI": GenAi(model).decoding(SHORT_CONTEXT, steps, sequences=16),
@@ -46,17 +45,18 @@ CASES: dict[str, Callable[[], dict[str, Timer]]] = {
     "decode": partial(one_decoder, "135m-int8", SHORT_CONTEXT),
     "decode-2000": partial(one_decoder, "135m-int8", 2000),
     "decode-int4": partial(one_decoder, "135m-int4", SHORT_CONTEXT),
-    "threads-16": partial(sixteen_decoders, "135m-int8"),
+    "threads-16": partial(sixteen_decoders, "135m-int8", 32),
+    "threads-16-short": partial(sixteen_decoders, "135m-int8", 16),
     "prefill-all": partial(all_logits, "135m-int8"),
     "prefill-last": partial(last_logits, "135m-int8"),
     "360m-decode": partial(one_decoder, "360m-int8", SHORT_CONTEXT),
-    "360m-threads-16": partial(sixteen_decoders, "360m-int8"),
+    "360m-threads-16": partial(sixteen_decoders, "360m-int8", 32),
     "360m-prefill-last": partial(last_logits, "360m-int8"),
 }
 
 
 def row(case: str) -> list[str]:
-    rates = interleaved(CASES[case](), 3 if "prefill" in case else ROUNDS)
+    rates = interleaved(CASES[case](), ROUNDS)
     ours, peer = rates.pop("ovkv"), max(rates, key=rates.__getitem__)
     return [case, f"{ours:.0f}", peer, f"{rates[peer]:.0f}", f"{ours / rates[peer]:.2f}"]
 

@@ -17,7 +17,7 @@ SEGMENT_TOKENS = _SEGMENT_PAGES * PAGE_TOKENS
 _EVERY_KEY = 2**30
 _ALL_SHOWN = 0xFFFF
 # Rows read shared pages together once that saves this factor of page reads. See docs/performance.md.
-COALESCING_THRESHOLD = 1.25
+COALESCING_THRESHOLD = 4.0
 
 
 class Span(NamedTuple):
