@@ -11,8 +11,9 @@ RUN := CI=true HF_HUB_DISABLE_TELEMETRY=1
 demo: install
 	$(RUN) $(BIN)/python samples/isolation_demo.py
 
+# Two processes, because a first run mostly waits for the kernel compiler, which uses one core.
 test: install
-	$(RUN) $(BIN)/python -m pytest $(PYTEST_ARGS)
+	$(RUN) $(BIN)/python -m pytest -n 2 --dist loadfile $(PYTEST_ARGS)
 
 # In an environment of its own, because transformers pins tokenizers.
 test-optimum: install .venv-optimum/installed
