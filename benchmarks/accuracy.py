@@ -50,6 +50,13 @@ def weight_rows() -> Iterator[list[str]]:
         yield [model, f"{largest:.1e}", f"{mean_kl(model, ours):.2e}", f"{mean_kl(model, theirs):.2e}"]
 
 
+def group_rows() -> Iterator[list[str]]:
+    model = "135m-int8"
+    for group in (0, 256, 64, 32, 16):
+        logits = logits_of(compile_ovkv(model, {"DYNAMIC_QUANTIZATION_GROUP_SIZE": group}))
+        yield [str(group), f"{mean_kl(model, logits):.1e}", f"{perplexity(logits):.2f}"]
+
+
 def precision_rows() -> Iterator[list[str]]:
     model = "135m-int8"
     for keys, values in [("f32", "f32"), ("f16", "f16"), ("u8", "u8"), ("u8", "u4"), ("u4", "u4")]:
@@ -64,9 +71,11 @@ def precision_rows() -> Iterator[list[str]]:
 
 
 if __name__ == "__main__":
-    cases = chosen_cases(__doc__, ["weights", "precisions"])
+    cases = chosen_cases(__doc__, ["weights", "groups", "precisions"])
     if "weights" in cases:
         print_table(["Model", "ACCURACY: largest error", "Default: mean KL", "OpenVINO's default"], weight_rows())
+    if "groups" in cases:
+        print_table(["Activation group", "Mean KL", "Perplexity"], group_rows())
     if "precisions" in cases:
         print_table(
             ["Keys", "Values", "Bytes a token", "Mean KL", "Perplexity", "OpenVINO's mean KL"], precision_rows()

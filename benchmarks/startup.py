@@ -51,12 +51,10 @@ def rows(requests: int, rounds: int) -> list[list[str]]:
     result = []
     for index, (name, digits) in enumerate([("Seconds to the first token", 2), ("Peak resident MiB", 0)]):
         ours, theirs = (statistics.median(turn[runtime][index] for turn in turns) for runtime in (0, 1))
-        result.append(
-            [f"{name}, {requests} requests", f"{ours:.{digits}f}", f"{theirs:.{digits}f}", f"{ours / theirs:.2f}"]
-        )
+        result.append([name, str(requests), f"{ours:.{digits}f}", f"{theirs:.{digits}f}", f"{ours / theirs:.2f}"])
     return result
 
 
 if __name__ == "__main__":
     run("ovkv", 1)
-    print_table(["", "ovkv", "OpenVINO", "Ratio"], [*rows(1, ROUNDS), rows(8, 1)[1]])
+    print_table(["", "Requests", "ovkv", "OpenVINO", "Ratio"], [*rows(1, ROUNDS), rows(8, 1)[1]])
