@@ -1,6 +1,7 @@
 """The tables that tell the state kernels where each row's tokens lie. Built once a pass; all layers share them."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from ovkv.state.window import Window
 
 ROW_FIELDS = ("position", "end", "sinks", "first", "blocks", "gap_end", "gap", "bias_row")  # Row in kv_format.cl
 _TILE_ROWS = 8
+_SHARING_TILE_ROWS = 4
 _SEGMENT_PAGES = 8  # as in attention_common.cl
 SEGMENT_TOKENS = _SEGMENT_PAGES * PAGE_TOKENS
 _EVERY_KEY = 2**30
@@ -83,7 +85,10 @@ def _tiles(spans: Sequence[Span], coalescing_threshold: float) -> list[tuple[int
             index += 1
         else:
             count, shared_pages = _sharing_rows(spans[index : index + _TILE_ROWS], coalescing_threshold)
-            tiles.append((row, count, shared_pages * PAGE_TOKENS, 0))
+            # One tall tile for each of a few heads would leave cores idle.
+            parts = -(-count // _SHARING_TILE_ROWS)
+            starts = [row + count * part // parts for part in range(parts + 1)]
+            tiles += [(start, end - start, shared_pages * PAGE_TOKENS, 0) for start, end in pairwise(starts)]
             index += count
         row += count
     return tiles

@@ -89,7 +89,7 @@ def test_rows_that_read_shared_pages_together_get_the_same_bits(device, formats)
         if length > 272:
             layer.run([span(272, length - 272, own)], layer.random_rows(length - 272, seed=fork))
         spans.append(span(length, 1, own))
-    assert build_tables(spans, coalescing_threshold=1).tiles[:, :3].tolist() == [[0, 5, 256]]
+    assert build_tables(spans, coalescing_threshold=1).tiles[:, :3].tolist() == [[0, 2, 256], [2, 3, 256]]
     assert len(build_tables(spans, coalescing_threshold=32).tiles) == 5
     rows = layer.random_rows(5, seed=9)
     together = layer.run(spans, rows, coalescing_threshold=1)
