@@ -10,7 +10,7 @@ Mailbox = asyncio.Queue[Delta | Usage | ApiError]
 
 # A pass answers all its choices at once. Woken for each, the loop would keep taking the GIL from the
 # threads that have yet to start their next step, and those would miss the next pass.
-_GATHER_SECONDS = 0.002
+_GATHER_SECONDS = 0.007
 
 
 class Courier:
