@@ -77,21 +77,33 @@ class Step:
         self.ended = threading.Event()
         self.on_end: Callable[[], None] | None = None  # must not raise
         chunk_tokens = max(1, PASS_ROWS // self.batch) if plan.packable else None
+        # Computing the feeds checks the token ids. A short step does it before it takes pages, so a bad one is named as
+        # such and evicts nothing. A long one that cannot fit is refused before any work that grows with it.
+        is_short = self.batch * self.tokens <= PASS_ROWS
+        if is_short:
+            self._compute_feeds(plan, inputs)
         with paged.pool.locked():
             self.extension = Extension(
                 paged, self.tokens, inputs.beams, inputs.histories, inputs.token_ids, chunk_tokens
             )
-        try:  # only now, so that a step which cannot fit is refused before any work that grows with it
-            self.feeds = plan.host.run(self.sizes, inputs.arrays)
-            for port in graph.outputs:
-                shape = evaluate_shape(port.node.shape, self.sizes)
-                shape = (self.batch, logit_tokens, shape[2]) if SELECTED in port.node.shape else shape
-                self.outputs.append(np.empty(shape, port.node.dtype))
+        try:
+            if not is_short:
+                self._compute_feeds(plan, inputs)
         except BaseException as error:
             self.end(error)
-            if isinstance(error, MemoryError):
-                raise InputError(f"The step's inputs and outputs do not fit in memory: {error}") from error
             raise
+
+    def _compute_feeds(self, plan: Plan, inputs: StepInputs) -> None:
+        """And makes room for the outputs."""
+        try:
+            self.feeds = plan.host.run(self.sizes, inputs.arrays)
+            for port in self._graph.outputs:
+                shape = evaluate_shape(port.node.shape, self.sizes)
+                if SELECTED in port.node.shape:
+                    shape = (self.batch, self.sizes["selected"] // self.batch, shape[2])
+                self.outputs.append(np.empty(shape, port.node.dtype))
+        except MemoryError as error:
+            raise InputError(f"The step's inputs and outputs do not fit in memory: {error}") from error
 
     @property
     def remaining_tokens(self) -> int:

@@ -28,6 +28,14 @@ def test_a_token_budget_has_one_spare_page(budget, pages):
     assert (stats.page_tokens, stats.pages_total, stats.pages_free) == (PAGE_TOKENS, pages, pages)
 
 
+def test_a_bad_token_is_named_even_when_the_cache_is_full():
+    request = request_after(compile_private(KV_CACHE_TOKENS=PAGE_TOKENS), tokens(2 * PAGE_TOKENS))
+    with pytest.raises(ovkv.CacheFullError):
+        step(request, [1])
+    with pytest.raises(ovkv.InputError, match="256 is out of range"):
+        step(request, [256])
+
+
 def test_each_windowed_request_adds_two_pages_while_it_is_open():
     compiled = compile_private(KV_CACHE_TOKENS=256)
     request = compiled.create_infer_request()
