@@ -2,13 +2,16 @@
 // what attention_cpu.cl and attention_gpu.cl share. Needs kv_format.cl.
 //
 //   rows      Row [rows]
-//   blocks    int2: a page, and a bit for each of its tokens that the mask shows
+//   blocks    Block, for each page of each sequence
 //   tiles     int4: first row, row count, and the key before which all these rows read the same blocks
+//   bias      float, for each sequence [BIAS_HEADS][tokens][keys], if BIAS_HEADS > 0
+//   terms     HeadTerms [KV_HEADS * GROUP], if ALIBI or SINK_LOGITS
 //   queries   float [rows][QUERY_ROW_WIDTH]; cosines, sines and QUERY_* as for keys in append_common.cl
-//   bias      float [batch][BIAS_HEADS][tokens][keys], if BIAS_HEADS > 0; bias_stride is tokens
 //   output    float [rows][KV_HEADS * GROUP][VALUE_SIZE]
 // GROUP query heads share a key head. WINDOW is the model's own window, or 0. PADDING says whether the mask's
-// bits count. Value codes are read up to 64 bytes past a head's end, so their buffer has that much slack.
+// bits count. With ALIBI a score falls by its head's slope for each token back to the key; SKIPS_HIDDEN leaves
+// hidden tokens out of that count. With SINK_LOGITS each head has one more score, whose value is zero.
+// Value codes are read up to 64 bytes past a head's end, so their buffer has that much slack.
 //
 // A query takes keys in segments aligned to absolute position, one after another. What it
 // computes does not depend on the queries beside it: a key that it does not see has a weight of exactly 0.
@@ -19,32 +22,53 @@ static constant int query_partners[] = {QUERY_PARTNERS};
 #define SEGMENT_PAGES 8
 #define SEGMENT (SEGMENT_PAGES * PAGE)
 
+typedef struct {
+    int page;
+    int shown;          // a bit for each of its tokens that the mask shows
+    int hidden_before;  // the sequence's hidden tokens before it
+} Block;
+
+typedef struct {
+    float slope, sink_logit;
+} HeadTerms;
+
 #define ATTENTION_ARGUMENTS                                                                                    \
     global const uchar *key_codes, global const float *key_scales, global const float *key_zeros,              \
         global const uchar *value_codes, global const float *value_scales, global const float *value_zeros,    \
-        global const Row *rows, global const int2 *blocks, global const int4 *tiles,                           \
-        global const float *queries, global const float *cosines, global const float *sines,                   \
-        global const float *bias, global float *output, int bias_stride
+        global const Row *rows, global const Block *blocks, global const int4 *tiles, global const float *bias, \
+        global const HeadTerms *terms, global const float *queries, global const float *cosines,               \
+        global const float *sines, global float *output
+
+INLINE Block block_of(global const Block *blocks, Row row, int key) {
+    const int index = key / PAGE;
+    Block block = blocks[row.blocks + index - (index >= row.gap_end ? row.gap : 0)];
+    if (!PADDING) block.shown = 0xffff;
+    return block;
+}
+
+// Where ALiBi takes a key of this block to be.
+INLINE int place_of(Block block, int key) {
+    return SKIPS_HIDDEN ? key - block.hidden_before - popcount(~block.shown & ((1 << key % PAGE) - 1)) : key;
+}
 
 // A query sees the keys in [floor, end) that are before `sinks` or from `first` on.
 typedef struct {
     int end, sinks, first, floor;
     ulong bias_start;
+    int place;
+    float slope;
 } Sight;
 
-INLINE Sight sight_of(Row row, int query_head, int bias_stride) {
-    const ulong batch = row.bias_row / bias_stride, token = row.bias_row % bias_stride;
-    const Sight sight = {CAUSAL ? row.position + 1 : row.end, row.sinks, row.first,
+INLINE Sight sight_of(Row row, int query_head, global const Block *blocks, global const HeadTerms *terms) {
+    const ulong bias_row = (ulong)(BIAS_HEADS > 1 ? query_head : 0) * (row.end - row.start) + row.position - row.start;
+    const Sight sight = {CAUSAL ? row.position + 1 : row.end,
+                         row.sinks,
+                         row.first,
                          WINDOW ? max(row.position + 1 - WINDOW, 0) : 0,
-                         ((batch * BIAS_HEADS + (BIAS_HEADS > 1 ? query_head : 0)) * bias_stride + token) * row.end};
+                         (ulong)row.bias_before * BIAS_HEADS + bias_row * row.end,
+                         ALIBI ? place_of(block_of(blocks, row, row.position), row.position) : 0,
+                         ALIBI ? terms[query_head].slope : 0.0f};
     return sight;
-}
-
-// The page of the block that holds `key`, and the bits of the tokens in it that the mask shows.
-INLINE int2 block_of(global const int2 *blocks, Row row, int key) {
-    const int block = key / PAGE;
-    const int2 entry = blocks[row.blocks + block - (block >= row.gap_end ? row.gap : 0)];
-    return (int2)(entry.x, PADDING ? entry.y : 0xffff);
 }
 
 INLINE float query_channel(global const float *queries, global const float *cosines, global const float *sines,

@@ -115,27 +115,35 @@ INLINE void add_value(int width, global const uchar *codes, int key, int first, 
 // The pages of a segment in which some query sees a key.
 typedef struct {
     int count;
-    int pages[SEGMENT_PAGES], starts[SEGMENT_PAGES];
+    Block blocks[SEGMENT_PAGES];
+    int starts[SEGMENT_PAGES];
     int later_pages[SEGMENT_PAGES];  // a segment further on, to prefetch
     uint seen[SEGMENT_PAGES][MANY], seen_by_any[SEGMENT_PAGES];
 } Segment;
 
 INLINE void find_pages(Segment *segment, const Query *queries, int count, int width, int segment_start, Row row,
-                       global const int2 *blocks) {
+                       global const Block *blocks) {
     int found = 0;
     for (int start = segment_start; start < segment_start + SEGMENT; start += PAGE) {
         uint any = 0;
         EACH_QUERY any |= segment->seen[found][q] = q < count ? seen_keys(&queries[q].sight, start) : 0;
         if (!any) continue;
-        const int2 entry = block_of(blocks, row, start);
-        EACH_QUERY segment->seen[found][q] &= entry.y;
-        segment->seen_by_any[found] = any & entry.y;
+        const Block block = block_of(blocks, row, start);
+        EACH_QUERY segment->seen[found][q] &= block.shown;
+        segment->seen_by_any[found] = any & block.shown;
         segment->starts[found] = start;
         const bool has_later = start >= row.gap_end * PAGE && start + SEGMENT <= row.position;
-        segment->later_pages[found] = has_later ? block_of(blocks, row, start + SEGMENT).x : entry.x;
-        segment->pages[found++] = entry.x;
+        segment->later_pages[found] = has_later ? block_of(blocks, row, start + SEGMENT).page : block.page;
+        segment->blocks[found++] = block;
     }
     segment->count = found;
+}
+
+INLINE intv places_from(Block block, int key) {
+    if (!SKIPS_HIDDEN || block.shown == 0xffff) return place_of(block, key) + LANE_INDICES;
+    int places[WIDTH];
+    NO_UNROLL for (int i = 0; i < WIDTH; i++) places[i] = place_of(block, key + i);
+    return vloadv(0, places);
 }
 
 // scores [width][SEGMENT], -INFINITY for a key that the query does not see.
@@ -145,7 +153,7 @@ INLINE void score_keys(const Segment *segment, const Query *queries, int width, 
         // Past the segment's last page that one stands in, and its scores are dropped.
         global const uchar *codes[SPAN_PAGES], *value_codes[SPAN_PAGES];
         UNROLL for (int i = 0; i < SPAN_PAGES; i++) {
-            const int p = min(first + i, segment->count - 1), page = segment->pages[p];
+            const int p = min(first + i, segment->count - 1), page = segment->blocks[p].page;
             codes[i] = HEAD_CODES(keys.codes, KEY_TYPE, KEY_SIZE, page, head);
             value_codes[i] = HEAD_CODES(values.codes, VALUE_TYPE, VALUE_SIZE, page, head);
             prefetch_grids(keys, KEY_TYPE, page, head);
@@ -155,13 +163,16 @@ INLINE void score_keys(const Segment *segment, const Query *queries, int width, 
         dot_pages(queries, width, codes, value_codes, dots);
         EACH_VECTOR((segment->count - first) * PAGE_VECTORS) {
             const int p = first + v / PAGE_VECTORS, lane = v % PAGE_VECTORS * WIDTH;
-            const size_t slots = HEAD_SLOTS(segment->pages[p], head) + lane;
+            const size_t slots = HEAD_SLOTS(segment->blocks[p].page, head) + lane;
+            const intv places = ALIBI ? places_from(segment->blocks[p], segment->starts[p] + lane) : (intv)0;
             EACH_QUERY {
                 const uint seen = segment->seen[p][q] >> lane;
                 floatv score = dots[q][v];
                 if (IS_QUANTIZED(KEY_TYPE))
                     score = fma(vloadv(0, keys.zeros + slots), (floatv)-queries[q].query_sum, score) *
                             vloadv(0, keys.scales + slots);
+                if (ALIBI)
+                    score = fma(convert_floatv(places - queries[q].sight.place), (floatv)queries[q].sight.slope, score);
 #if BIAS_HEADS
                 float added[WIDTH];
                 for (int i = 0; i < WIDTH; i++)
@@ -187,7 +198,7 @@ INLINE float weigh(const Segment *segment, Query *query, int q, int head, Variab
             total += weight;
             if (IS_QUANTIZED(VALUE_TYPE)) {
                 // A slot that nobody sees may hold anything, and 0 * NaN is NaN.
-                const size_t slots = HEAD_SLOTS(segment->pages[p], head);
+                const size_t slots = HEAD_SLOTS(segment->blocks[p].page, head);
                 const uint seen = segment->seen[p][q] >> part * WIDTH;
                 weight *= where_seen(seen, vloadv(part, values.scales + slots), 0.0f);
                 zero_total = fma(weight, where_seen(seen, vloadv(part, values.zeros + slots), 0.0f), zero_total);
@@ -205,7 +216,7 @@ INLINE void add_values(const Segment *segment, Query *queries, int count, int wi
     floatv sums[MANY][SPAN];
     EACH_QUERY EACH_VECTOR(vectors) sums[q][v] = queries[q].output[first + v] * fading[q];
     for (int p = 0; p < segment->count; p++) {
-        global const uchar *codes = HEAD_CODES(values.codes, VALUE_TYPE, VALUE_SIZE, segment->pages[p], head);
+        global const uchar *codes = HEAD_CODES(values.codes, VALUE_TYPE, VALUE_SIZE, segment->blocks[p].page, head);
         const uint seen = segment->seen_by_any[p];
         if (seen == 0xffff) {
             global const uchar *later = HEAD_CODES(keys.codes, KEY_TYPE, KEY_SIZE, segment->later_pages[p], head);
@@ -222,7 +233,7 @@ INLINE void add_values(const Segment *segment, Query *queries, int count, int wi
 }
 
 // One segment of one sequence for `count` queries, in loops unrolled for `width` of them.
-INLINE void attend(Query *queries, int count, int width, int segment_start, Row row, global const int2 *blocks,
+INLINE void attend(Query *queries, int count, int width, int segment_start, Row row, global const Block *blocks,
                    int head, Variable keys, Variable values, global const float *bias) {
     Segment segment;
     find_pages(&segment, queries, count, width, segment_start, row, blocks);
@@ -259,6 +270,11 @@ INLINE void start_query(Query *query, global const float *queries, global const 
     clear_sums(query);
 }
 
+INLINE void start_with_sink(Query *query, float logit) {
+    query->largest = fmax(logit, -FLT_MAX);
+    query->weights[0].s0 = exp1(logit - query->largest);
+}
+
 INLINE void finish_query(const Query *query, global float *output) {
     const float total = page_sum(query->weights), zero_total = page_sum(query->zero_weights);
     const float inverse = total == 0.0f ? 0.0f : 1.0f / total;  // a padded token may see nothing
@@ -283,7 +299,8 @@ kernel void attention(WORK_ITEM ATTENTION_ARGUMENTS) {
     Query held[2 * MANY];
     for (int q = 0; q < (query_count > GROUP ? 2 * MANY : MANY); q++) {
         for (int i = 0; i < ROUND_UP(KEY_SIZE, PAGE); i++) held[q].query[i] = 0.0f;
-        held[q].query_sum = 0.0f;
+        held[q].query_sum = held[q].sight.slope = 0.0f;
+        held[q].sight.place = 0;
         clear_sums(held + q);
     }
 
@@ -294,7 +311,8 @@ kernel void attention(WORK_ITEM ATTENTION_ARGUMENTS) {
             const size_t index = tile.x + (base + q) / GROUP;
             const int query_head = head * GROUP + (base + q) % GROUP;
             start_query(held + q, queries, cosines, sines, index, query_head);
-            const Sight sight = held[q].sight = sight_of(rows[index], query_head, bias_stride);
+            if (SINK_LOGITS) start_with_sink(held + q, terms[query_head].sink_logit);
+            const Sight sight = held[q].sight = sight_of(rows[index], query_head, blocks, terms);
             lowest = min(lowest, max(sight.first, sight.floor));
             sinks = max(sinks, sight.sinks);
             end = max(end, sight.end);
@@ -317,4 +335,4 @@ kernel void attention(WORK_ITEM ATTENTION_ARGUMENTS) {
     }
 }
 
-CHAIN_ENTRY(attention, (item, SIX_BUFFERS(0), SIX_BUFFERS(6), BUFFER(12), BUFFER(13), VALUE_AT(int, 14)))
+CHAIN_ENTRY(attention, (item, SIX_BUFFERS(0), SIX_BUFFERS(6), THREE_BUFFERS(12)))

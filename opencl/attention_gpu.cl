@@ -25,6 +25,11 @@ INLINE void clear(Partial *partial) {
     EACH_CHANNEL partial->sums[c] = 0.0f;
 }
 
+INLINE void start_with_sink(Partial *partial, float logit) {
+    partial->largest = fmax(logit, -FLT_MAX);
+    partial->total = exp1(logit - partial->largest);
+}
+
 // Folding in a segment that the query does not see changes nothing.
 INLINE void fold(Partial *into, const Partial *part) {
     const float largest = fmax(into->largest, part->largest);
@@ -50,6 +55,11 @@ INLINE bool sees(Sight sight, int key) {
     return key < sight.end && key >= sight.floor && (key < sight.sinks || key >= sight.first);
 }
 
+INLINE float biased(float score, Sight sight, Block block, int key, global const float *bias) {
+    if (ALIBI) return fma((float)(place_of(block, key) - sight.place), sight.slope, score);
+    return BIAS_HEADS ? score + bias[sight.bias_start + key] : score;
+}
+
 kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void attention(ATTENTION_ARGUMENTS, global float *partials,
                                                                          int splits) {
     local float heads[QUERIES * HEAD_STRIDE], weights[QUERIES][SEGMENT], page_tops[QUERIES][SEGMENT_PAGES];
@@ -67,7 +77,7 @@ kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void attention(ATTENTI
         heads[q * HEAD_STRIDE + channel] =
             q < count ? query_channel(queries, cosines, sines, ROW_OF(q), HEAD_OF(q), channel) : 0.0f;
     }
-    EACH_LANE(q, count) sights[q] = sight_of(rows[ROW_OF(q)], HEAD_OF(q), bias_stride);
+    EACH_LANE(q, count) sights[q] = sight_of(rows[ROW_OF(q)], HEAD_OF(q), blocks, terms);
     barrier(CLK_LOCAL_MEM_FENCE);
 #if KEY_TYPE == U4
     group_rotate(heads, QUERIES, HEAD_STRIDE, KEY_SIZE, KEY_SIZE, true, false);
@@ -83,7 +93,10 @@ kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void attention(ATTENTI
     if (splits) end = min(end, start + SEGMENT);
     if (start >= sinks) start = max(start, lowest / SEGMENT * SEGMENT);
     Partial results[QUERIES];
-    EACH_QUERY clear(results + q);
+    EACH_QUERY {
+        clear(results + q);
+        if (SINK_LOGITS && q < count && get_group_id(2) == 0) start_with_sink(results + q, terms[HEAD_OF(q)].sink_logit);
+    }
 
     // Each turn takes one segment for the queries [done, done + run).
     while (start < end) {
@@ -92,26 +105,26 @@ kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void attention(ATTENTI
             const int key = start + i;
             uint seen = 0;
             for (int q = done; q < done + run; q++) seen |= (uint)sees(sights[q], key) << q;
-            const int2 block = seen ? block_of(blocks, rows[ROW_OF(done)], key) : (int2)0;
-            if (!(block.y >> key % PAGE & 1)) seen = 0;
+            Block block = {0, 0, 0};
+            if (seen) block = block_of(blocks, rows[ROW_OF(done)], key);
+            if (!(block.shown >> key % PAGE & 1)) seen = 0;
             float dots[QUERIES];
             EACH_QUERY dots[q] = 0.0f;
-            pages[i] = seen ? block.x : -1;
+            pages[i] = seen ? block.page : -1;
             if (seen) {
-                const size_t slot = HEAD_SLOTS(block.x, head) + key % PAGE;
+                const size_t slot = HEAD_SLOTS(block.page, head) + key % PAGE;
                 const float scale = IS_QUANTIZED(KEY_TYPE) ? key_scales[slot] : 1.0f;
                 const float zero = IS_QUANTIZED(KEY_TYPE) ? key_zeros[slot] : 0.0f;
                 scales[i] = IS_QUANTIZED(VALUE_TYPE) ? value_scales[slot] : 1.0f;
                 zeros[i] = IS_QUANTIZED(VALUE_TYPE) ? value_zeros[slot] : 0.0f;
-                global const uchar *codes = HEAD_CODES(key_codes, KEY_TYPE, KEY_SIZE, block.x, head);
+                global const uchar *codes = HEAD_CODES(key_codes, KEY_TYPE, KEY_SIZE, block.page, head);
                 for (int channel = 0; channel < KEY_SIZE; channel++) {
                     const int index = (KEY_TYPE == U4 ? channel / 2 : channel) * PAGE + key % PAGE;
                     const float x = (load_code(codes, KEY_TYPE, index, channel) - zero) * scale;
                     EACH_QUERY dots[q] = fma(x, heads[q * HEAD_STRIDE + channel], dots[q]);
                 }
             }
-            EACH_QUERY weights[q][i] =
-                seen >> q & 1 ? dots[q] + (BIAS_HEADS ? bias[sights[q].bias_start + key] : 0.0f) : -INFINITY;
+            EACH_QUERY weights[q][i] = seen >> q & 1 ? biased(dots[q], sights[q], block, key, bias) : -INFINITY;
         }
         barrier(CLK_LOCAL_MEM_FENCE);
 

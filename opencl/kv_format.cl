@@ -32,7 +32,8 @@ typedef struct {
     int blocks;       // where the sequence's blocks start in the block table
     int gap_end;      // blocks from this one on ...
     int gap;          // ... lie this many entries earlier, since evicted ones are left out
-    int bias_row;     // batch * heads * tokens + token, without the head
+    int start;        // the position of the sequence's first token in this pass
+    int bias_before;  // the elements that earlier sequences have in each head of a bias
 } Row;
 
 // One channel of a head; with `partners`, after RoPE.

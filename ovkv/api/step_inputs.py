@@ -81,7 +81,7 @@ def _may_share_prefixes(state: RequestState) -> bool:
     """Whether the tokens alone decide the state, and logits are all that skipping some would lose."""
     graph = state.engine.graph
     names = {port.name for port in graph.inputs}
-    return state.engine.plan.packable and names - DERIVED_INPUTS == {INPUT_IDS} and len(graph.outputs) == 1
+    return state.engine.plan.chunkable and names - DERIVED_INPUTS == {INPUT_IDS} and len(graph.outputs) == 1
 
 
 def _shape_without_token_input(state: RequestState, arrays: Mapping[str, np.ndarray]) -> tuple[int, int]:

@@ -40,12 +40,15 @@ class Builder:
     def refuse(self, reason: str) -> UnsupportedModelError:
         return UnsupportedModelError(f"{reason} (node {self.origin!r})")
 
-    def require(self, holds: Dim, problem: str, *shown: Dim) -> None:
-        """Checks now what is certain, and leaves the rest to each step."""
+    def require(self, holds: Dim, problem: str, *shown: Dim, first: bool = False) -> None:
+        """Checks now what is certain, and leaves the rest to each step. `first` is for a cause that others follow."""
         if holds == 0:
             raise self.refuse(problem.format(*shown))
         if isinstance(holds, Expr):
-            self.guards.setdefault(Guard(holds, self.origin, problem, shown))
+            guard = Guard(holds, self.origin, problem, shown)
+            if first:
+                self.guards = {guard: None} | self.guards
+            self.guards.setdefault(guard)
 
     def same(self, a: Dim, b: Dim) -> Dim:
         self.require(dims.equal(a, b), "sizes {} and {} must be equal", a, b)

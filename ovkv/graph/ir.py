@@ -21,7 +21,7 @@ top_indices      data                       function (max or min), axis
 scatter          data, indices, updates     function, axis (indices and updates have one shape)
 matmul           a, b
 recurrent        projected, initial, lengths, weights, bias     spec
-attention        q, k, v, mask if any       scale, causal
+attention        q, k, v, mask if any, sink logits if any     scale, causal, has_sink
 
 Rewrites make these:
 norm             data                       spec
@@ -29,7 +29,7 @@ embedding        ids                        weight
 linear           data, residual if any      spec
 dense_attention  q, k, v, bias if any       scale, reach (query i sees the keys before i + reach; None is all)
 append           key operand, values        key, value (variables), key_layout, value_layout
-paged_attention  append, query operand, bias if any     layout, scale, visibility
+paged_attention  append, query operand, bias if any     layout, scale, visibility, sink_logits
 """
 
 from collections.abc import Callable, Iterable, Mapping

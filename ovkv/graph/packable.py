@@ -10,7 +10,6 @@ def packing_obstacle(graph: Graph) -> str | None:
     """Why the graph is not packable, or None if it is.
 
     A packable graph gives the same result for each token when run as one batch row of all tokens of a pass.
-    It is also causal, so a long prompt can be cut into chunks.
     """
     for variable in graph.variables:
         if not variable.paged:
@@ -24,6 +23,16 @@ def packing_obstacle(graph: Graph) -> str | None:
         if node.on_device and not _is_row_wise(node):
             return f"node {node.origin!r} ({node!r}) is not computed token by token"
     return None
+
+
+def is_causal(graph: Graph) -> bool:
+    """Whether no token sees a later one in the paged variables."""
+    return all(node["visibility"].kind == "causal" for node in graph.nodes if node.op == "paged_attention")
+
+
+def attention_bias(node: Node) -> Node | None:
+    """[batch, heads or 1, tokens, keys]"""
+    return node.inputs[-1] if node.op == "paged_attention" and node["visibility"].kind == "bias" else None
 
 
 def token_axis(shape: Shape) -> int | None:
@@ -45,12 +54,19 @@ def _copies_before(shape: Shape, axis: int) -> Dim:
 
 
 def _is_row_wise(node: Node) -> bool:
-    fed = [source for source in node.inputs if not source.constant and not source.on_device]
+    fed = [source for source in _varying_inputs(node) if not source.on_device]
     return all(is_token_major(source.shape) for source in fed) and acts_token_by_token(node)
 
 
+def _varying_inputs(node: Node) -> list[Node]:
+    """Without a bias from the host: attention finds each row's part of that through the tables."""
+    bias = attention_bias(node)
+    inputs = node.inputs[:-1] if bias is not None and not bias.on_device else node.inputs
+    return [source for source in inputs if not source.constant and source.op != "append"]
+
+
 def acts_token_by_token(node: Node) -> bool:
-    varying = [source for source in node.inputs if not source.constant and source.op != "append"]
+    varying = _varying_inputs(node)
     if any(token_axis(source.shape) is None for source in varying):
         return False
     if node.op == "append":
@@ -58,8 +74,6 @@ def acts_token_by_token(node: Node) -> bool:
     axis = token_axis(node.shape)
     if axis is None:
         return False
-    if node.op == "paged_attention":
-        return node["visibility"].kind == "causal"
     if node.op == "input":
         return is_token_major(node.shape)
     if node.op in ("map", "broadcast"):
@@ -85,7 +99,7 @@ def acts_token_by_token(node: Node) -> bool:
         return _acts_within_rows(varying[0], [node["axis"]])
     if node.op == "concat":
         return len(varying) == len(node.inputs) and _acts_within_rows(node, [node["axis"]])
-    return node.op in ("linear", "norm", "embedding", "transpose")
+    return node.op in ("linear", "norm", "embedding", "transpose", "paged_attention")
 
 
 def _dynamic(shape: Shape) -> list[tuple[int, Dim]]:

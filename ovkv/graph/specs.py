@@ -1,6 +1,6 @@
 """The attributes of fused nodes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -40,12 +40,22 @@ class HeadLayout:
 
 
 @dataclass(frozen=True)
+class Alibi:
+    """A score falls by its head's slope for each token from the query back to the key."""
+
+    slopes: tuple[float, ...]  # one for each head, or one for all
+    skips_hidden: bool  # whether tokens that attention_mask hides are left out of that count
+
+
+@dataclass(frozen=True)
 class Visibility:
     """Which keys a query sees: earlier ones ("causal"), all, or all with a bias added to each score."""
 
     kind: Literal["causal", "all", "bias"]
     window: int | None = None  # the last so many positions, the query's own included
     padding: bool = False  # whether keys that attention_mask hides are left out
+    alibi: Alibi | None = None
+    most_keys: int | None = field(default=None, compare=False)  # where the model's table of masks ends
 
 
 CELLS = ("rnn", "gru", "gru_linear_before_reset", "lstm")  # as in opencl/recurrent.cl

@@ -13,7 +13,7 @@ from ovkv.runtime.primitive import set_arguments
 from ovkv.runtime.tables import SEGMENT_TOKENS, DeviceTables
 from ovkv.state.encoding import PageFormat
 
-_STATE_ARGUMENTS = 9
+_PASS_ARGUMENTS = 10
 _SPLIT_ARGUMENTS = 15
 _MOST_QUERIES = 8
 _BUSY_GROUPS_PER_UNIT = 8  # with fewer groups than this, each segment of keys gets its own
@@ -29,6 +29,7 @@ class Attention:
         scale: float,
         visibility: Visibility,
         bias_heads: int = 0,
+        sink_logits: Sequence[float] | None = None,
     ) -> None:
         """`formats` is (key, value); `layout` is the queries'."""
         key, value = formats
@@ -45,6 +46,9 @@ class Attention:
             "CAUSAL": visibility.kind == "causal",
             "WINDOW": visibility.window or 0,
             "PADDING": visibility.padding,
+            "ALIBI": visibility.alibi is not None,
+            "SKIPS_HIDDEN": visibility.alibi is not None and visibility.alibi.skips_hidden,
+            "SINK_LOGITS": sink_logits is not None,
             "BIAS_HEADS": bias_heads,
             "LANES": self._lanes,
             "QUERIES": self._queries,
@@ -52,14 +56,19 @@ class Attention:
         source = kv_source(device, "attention", key, value, defines)
         self._kernel = device.chainable_kernel(*source, "attention")
         self._merge = device.kernel(device.program(*source), "merge") if device.cooperative else None
+        terms = np.zeros((2, layout.heads), np.float32)  # in a buffer, so that all layers share one program
+        terms[0], terms[1] = visibility.alibi.slopes if visibility.alibi else 0, sink_logits or 0
+        self._terms = device.upload(np.ascontiguousarray(terms.T)) if visibility.alibi or sink_logits else None
 
-    def set_operands(self, query: Sequence[cl.Buffer], bias: cl.Buffer | None, output: cl.Buffer, tokens: int) -> None:
-        set_arguments(self._kernel, [*with_tables(query), bias, output, np.int32(tokens)], _STATE_ARGUMENTS)
+    def set_operands(self, query: Sequence[cl.Buffer], output: cl.Buffer) -> None:
+        set_arguments(self._kernel, [self._terms, *with_tables(query), output], _PASS_ARGUMENTS)
         if self._merge is not None:
             self._merge.set_arg(0, output)
 
-    def enqueue(self, tables: DeviceTables, key: VariableOutputs, value: VariableOutputs) -> None:
-        buffers = [output.buffer for output in key + value] + [tables.rows, tables.blocks, tables.tiles]
+    def enqueue(
+        self, tables: DeviceTables, key: VariableOutputs, value: VariableOutputs, bias: cl.Buffer | None
+    ) -> None:
+        buffers = [output.buffer for output in key + value] + [tables.rows, tables.blocks, tables.tiles, bias]
         if self._merge is None:
             self._device.enqueue(self._kernel, (self._heads, tables.tile_count), (1, 1), buffers)
         else:

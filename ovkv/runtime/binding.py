@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pyopencl as cl
 
+from ovkv.graph.ir import Node
 from ovkv.runtime.tables import DeviceTables
 
 
@@ -30,6 +31,7 @@ class Binding:
     paged: Mapping[str, VariableOutputs]
     dense_reads: Mapping[str, cl.Buffer]  # only the variables that are set
     dense_writes: Mapping[str, cl.Buffer]
+    packed_biases: Mapping[Node, cl.Buffer]
 
 
 def bind_pages(buffers: Mapping[str, list[cl.Buffer]], tables: DeviceTables) -> dict[str, VariableOutputs]:

@@ -11,8 +11,8 @@ import pyopencl as cl
 from ovkv.device.chain import Task
 from ovkv.device.device import Device, Launch
 from ovkv.errors import DeviceError
-from ovkv.graph.dims import SELECTED
-from ovkv.graph.ir import Graph
+from ovkv.graph.dims import BATCH, SELECTED, TOKENS
+from ovkv.graph.ir import Graph, Node
 from ovkv.runtime.binding import Binding, bind_pages
 from ovkv.runtime.dense import DenseValue
 from ovkv.runtime.page_buffers import PageBuffers
@@ -38,7 +38,7 @@ class Executor:
         self._transfers: list[cl.Event] = []  # dropping the event of a running copy would block
 
     def run(self, members: Sequence[Member]) -> None:
-        """A plan that is not packable takes one whole step."""
+        """A plan that is not packable takes one step, and one that is not chunkable takes whole ones."""
         try:
             tables = self._run(members)
         except cl.Error as error:
@@ -63,7 +63,7 @@ class Executor:
         program = self._plan.program(sizes, members[0].step.dense.values)
         with self._device.queue_held() if self._plan.chained and not self._profiling else nullcontext():
             self._upload_feeds(members, selected, program)
-            binding = self._bind(members[0], tables)
+            binding = self._bind(members[0], tables, self._upload_biases(members))
             self._enqueue(program, binding, members)
             self._assign(members[0], binding, program.frame)
             self.read_outputs(members, program.frame)
@@ -81,7 +81,7 @@ class Executor:
                     Span(extension.length, tokens, pages, extension.gap, extension.window, history.hidden)
                     for pages, history in zip(extension.pages, extension.histories, strict=True)
                 ]
-        tables = DeviceTables(self._device, build_tables(spans))
+        tables = DeviceTables(self._device, build_tables(spans, has_bias=self._plan.has_bias))
         self._buffers.grow(extent, budget)
         copies = [member.step.extension.copies for member in members if member.step.extension.copies.size]
         if copies:
@@ -91,11 +91,12 @@ class Executor:
     def _upload_feeds(self, members: Sequence[Member], selected: np.ndarray, program: Program) -> None:
         frame = program.frame
         for index, node in enumerate(self._plan.feeds):
-            if node in program.skipped:
+            if node in program.skipped or node in self._plan.packed_biases:
                 continue
             if self._plan.packable:
+                same_for_all_rows = TOKENS in node.shape and node.shape[0] != BATCH
                 values = np.concatenate(
-                    [_chunk_of(member, member.step.feeds[index], node.shape[0] == 1) for member in members]
+                    [_chunk_of(member, member.step.feeds[index], same_for_all_rows) for member in members]
                 )
             else:
                 values = members[0].step.feeds[index]
@@ -103,18 +104,33 @@ class Executor:
         if self._plan.selected_rows is not None:
             self._write(frame.buffers[self._plan.selected_rows], selected)
 
-    def _write(self, buffer: cl.Buffer, values: np.ndarray) -> None:
+    def _upload_biases(self, members: Sequence[Member]) -> dict[Node, cl.Buffer]:
+        """The members' own, one after another."""
+        buffers = {}
+        for node in self._plan.packed_biases:
+            index = self._plan.feeds.index(node)
+            parts = [member.step.feeds[index] for member in members]
+            *offsets, total = accumulate((part.nbytes for part in parts), initial=0)
+            buffers[node] = self._device.allocate(total)
+            for part, offset in zip(parts, offsets, strict=True):
+                self._write(buffers[node], part, offset)
+        return buffers
+
+    def _write(self, buffer: cl.Buffer, values: np.ndarray, offset: int = 0) -> None:
         if values.size:
             source = np.ascontiguousarray(values)
-            self._transfers.append(cl.enqueue_copy(self._device.queue, buffer, source, is_blocking=False))
+            self._transfers.append(
+                cl.enqueue_copy(self._device.queue, buffer, source, dst_offset=offset, is_blocking=False)
+            )
 
-    def _bind(self, member: Member, tables: DeviceTables | None) -> Binding:
+    def _bind(self, member: Member, tables: DeviceTables | None, biases: dict[Node, cl.Buffer]) -> Binding:
         dense = member.step.dense
         return Binding(
             tables,
             bind_pages(self._buffers.parts, tables) if tables else {},
             {name: value.buffer for name, value in dense.values.items()},
             {name: dense.next_buffer(self._device, name, size) for name, size in member.step.dense_capacities.items()},
+            biases,
         )
 
     def _enqueue(self, program: Program, binding: Binding, members: Sequence[Member]) -> None:

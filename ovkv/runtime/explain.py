@@ -22,7 +22,8 @@ def primitive_name(node: Node) -> str:
         return "RoPE + " * (node["key_layout"].partners is not None) + "append"
     if node.op == "paged_attention":
         seen = node["visibility"]
-        mask = seen.kind + f", window {seen.window}" * bool(seen.window)
+        mask = seen.kind + f", window {seen.window}" * bool(seen.window) + ", ALiBi" * bool(seen.alibi)
+        mask += ", sink logits" * bool(node["sink_logits"])
         return "RoPE + " * (node["layout"].partners is not None) + f"paged attention({mask})"
     if node.op == "dense_attention":
         return f"attention({'causal' if node['reach'] is not None else 'bias' if len(node.inputs) > 3 else 'all'})"

@@ -14,7 +14,7 @@ from ovkv.graph.dims import Sizes, evaluate_shape, names_in
 from ovkv.graph.fusion import Group, group_nodes
 from ovkv.graph.host import compute
 from ovkv.graph.ir import SELECTED_ROWS, Graph, Node, ordered
-from ovkv.graph.packable import packing_obstacle
+from ovkv.graph.packable import attention_bias, is_causal, packing_obstacle
 from ovkv.runtime.feeds import Feeds
 from ovkv.runtime.packing import WeightStore
 from ovkv.runtime.primitive import Command, Frame, Primitive, frozen
@@ -48,6 +48,7 @@ class Plan:
         half_weights: bool,
     ) -> None:
         self.obstacle = packing_obstacle(graph)
+        self.causal = is_causal(graph)
         self.store = WeightStore(device, half_weights)
         self._device = device
         self._in_place = _read_in_place(graph)
@@ -65,7 +66,12 @@ class Plan:
         self.feeds = [node for node in varying if node is not self.selected_rows]
         self.host = Feeds(self.feeds, self.packable)
         reads = {node: [*map(self._storage, group.operands)] for node, group in self.groups.items()}
-        self._scratch = Scratch(device, varying, reads, map(self._storage, kept))
+        biases = {bias for bias in map(attention_bias, self.groups) if bias is not None}
+        self.has_bias = bool(biases)
+        # Their size follows from each member's past, so a packed pass brings them along, as it does its tables.
+        self.packed_biases = biases if self.packable else set()
+        in_scratch = [node for node in varying if node not in self.packed_biases]
+        self._scratch = Scratch(device, in_scratch, reads, map(self._storage, kept))
         # Linears first: a lookup then finds a tied projection's weights already packed.
         by_turn = sorted(self.groups, key=lambda node: node.op != "linear")
         self.chained = can_chain(device) and sum(node.op == "linear" for node in by_turn) >= CHAINED_FROM_LINEARS
@@ -87,6 +93,11 @@ class Plan:
     @property
     def packable(self) -> bool:
         return self.obstacle is None
+
+    @property
+    def chunkable(self) -> bool:
+        """Whether a step may be cut into passes, and its first tokens taken from the prefix cache."""
+        return self.packable and self.causal
 
     def _storage(self, node: Node) -> Node:
         """A reshape is its input's memory. So is a variable that is read in place, until it is set."""
@@ -182,7 +193,7 @@ def _initializers(graph: Graph) -> dict[Node, set[str]]:
 
 
 def _size_names(node: Node, group: Group) -> frozenset[str]:
-    if node.op == "append" or (node.op == "paged_attention" and node["visibility"].kind != "bias"):
+    if node.op in ("append", "paged_attention"):
         return frozenset()  # their sizes are in each pass's tables
     shapes = [value.shape for value in (node, *node.inputs, *group.operands)]
     strides = [(view.start, *view.strides) for view in group.views.values()]

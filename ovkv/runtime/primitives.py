@@ -2,6 +2,7 @@
 
 from collections import ChainMap
 from collections.abc import Iterator, Mapping
+from functools import partial
 from math import prod
 
 import numpy as np
@@ -12,6 +13,7 @@ from ovkv.errors import UnsupportedModelError
 from ovkv.graph.dims import Expr, static
 from ovkv.graph.fusion import Group
 from ovkv.graph.ir import Node
+from ovkv.graph.packable import attention_bias
 from ovkv.runtime.append import Append
 from ovkv.runtime.attention import Attention
 from ovkv.runtime.binding import Binding
@@ -115,23 +117,26 @@ class _AttentionPrimitive:
     def __init__(self, node: Node, device: Device, formats: Mapping[str, PageFormat]) -> None:
         self._node = node
         self._key, self._value = node.inputs[0]["key"], node.inputs[0]["value"]
-        self._bias = node.inputs[-1] if node["visibility"].kind == "bias" else None
+        self._bias = attention_bias(node)
         bias_heads = self._bias.shape[1] if self._bias else 0
         if isinstance(bias_heads, Expr):
             raise UnsupportedModelError(f"An attention mask with a dynamic number of heads (node {node.origin!r})")
         pair = formats[self._key], formats[self._value]
-        self._attention = Attention(device, pair, node["layout"], node["scale"], node["visibility"], bias_heads)
+        self._attention = Attention(
+            device, pair, node["layout"], node["scale"], node["visibility"], bias_heads, node["sink_logits"]
+        )
 
     def commands(self, frame: Frame) -> Iterator[Command]:
         node = self._node
         query = [frame.buffers[source] for source in node.inputs[1 : 1 + node["layout"].operands]]
-        bias = frame.buffers[self._bias] if self._bias else None
-        self._attention.set_operands(query, bias, frame.buffers[node], frame.shape(node)[1])
-        yield self._enqueue
+        self._attention.set_operands(query, frame.buffers[node])
+        yield partial(self._enqueue, frame.buffers.get(self._bias) if self._bias else None)
 
-    def _enqueue(self, binding: Binding) -> None:
+    def _enqueue(self, bias: cl.Buffer | None, binding: Binding) -> None:
         assert binding.tables is not None
-        self._attention.enqueue(binding.tables, binding.paged[self._key], binding.paged[self._value])
+        if self._bias and self._bias in binding.packed_biases:
+            bias = binding.packed_biases[self._bias]
+        self._attention.enqueue(binding.tables, binding.paged[self._key], binding.paged[self._value], bias)
 
 
 class _Read:

@@ -228,10 +228,7 @@ class RequestState:
         return sequences.cut(length)
 
     def check_window(self) -> None:
-        engine = self.engine
-        if not engine.formats or any(
-            node["visibility"].kind != "causal" for node in engine.graph.nodes if node.op == "paged_attention"
-        ):
+        if not self.engine.formats or not self.engine.plan.causal:
             raise StateError("A window needs a paged KV cache under a causal mask, which this model does not have")
 
     def set_window(self, window: Window) -> None:

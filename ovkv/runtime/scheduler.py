@@ -5,6 +5,7 @@ import threading
 import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import accumulate
 from time import perf_counter
 
 from ovkv.runtime.executor import Executor
@@ -23,9 +24,10 @@ _schedulers: "weakref.WeakSet[Scheduler]" = weakref.WeakSet()
 
 
 class Scheduler:
-    def __init__(self, executor: Executor, packable: bool) -> None:
+    def __init__(self, executor: Executor, packable: bool, chunkable: bool) -> None:
         self._executor = executor
         self._packable = packable
+        self._chunkable = chunkable
         self._steps: list[Step] = []
         self._changed = threading.Condition(threading.Lock())
         self._expected = 1
@@ -114,6 +116,10 @@ class Scheduler:
     def _choose(self, steps: Sequence[Step]) -> list[Member]:
         if not self._packable:
             return [Member(step, step.tokens) for step in steps[:1]]
+        if not self._chunkable:
+            ends = accumulate(step.batch * step.tokens for step in steps)
+            fitting = sum(end <= PASS_ROWS for end in ends)
+            return [Member(step, step.tokens) for step in steps[: max(fitting, 1)]]
         decoding = [step for step in steps if step.remaining_tokens == 1]
         prompts = [step for step in steps if step.remaining_tokens > 1]
         members, room = list[Member](), PASS_ROWS

@@ -76,7 +76,7 @@ class Step:
         self.error: BaseException | None = None
         self.ended = threading.Event()
         self.on_end: Callable[[], None] | None = None  # must not raise
-        chunk_tokens = max(1, PASS_ROWS // self.batch) if plan.packable else None
+        chunk_tokens = max(1, PASS_ROWS // self.batch) if plan.chunkable else None
         # Computing the feeds checks the token ids. A short step does it before it takes pages, so a bad one is named as
         # such and evicts nothing. A long one that cannot fit is refused before any work that grows with it.
         is_short = self.batch * self.tokens <= PASS_ROWS

@@ -11,7 +11,9 @@ from ovkv.device.device import Device
 from ovkv.state.encoding import PAGE_TOKENS
 from ovkv.state.window import Window
 
-ROW_FIELDS = ("position", "end", "sinks", "first", "blocks", "gap_end", "gap", "bias_row")  # Row in kv_format.cl
+# As Row in kv_format.cl and Block in attention_common.cl.
+ROW_FIELDS = ("position", "end", "sinks", "first", "blocks", "gap_end", "gap", "start", "bias_before")
+_BLOCK_FIELDS = 3
 _TILE_ROWS = 8
 _SHARING_TILE_ROWS = 4
 _SEGMENT_PAGES = 8  # as in attention_common.cl
@@ -42,23 +44,28 @@ class Tables(NamedTuple):
     tiles: np.ndarray
 
 
-def build_tables(spans: Sequence[Span], coalescing_threshold: float = COALESCING_THRESHOLD) -> Tables:
+def build_tables(
+    spans: Sequence[Span], coalescing_threshold: float = COALESCING_THRESHOLD, has_bias: bool = False
+) -> Tables:
     # Plain lists: a pass has few rows, and after a pass has emptied the caches each numpy call is dear.
     slots: list[int] = []
     rows: list[int] = []
     blocks: list[int] = []
-    for index, span in enumerate(spans):
+    bias_before = 0
+    for span in spans:
         pages, gap, end = span.pages.tolist(), span.gap, span.start + span.tokens
         size, sinks = (span.window.size, span.window.sinks) if span.window else (_EVERY_KEY, 0)
+        common = (len(blocks) // _BLOCK_FIELDS, gap.stop, len(gap), span.start, bias_before)
         for position in range(span.start, end):
             block, offset = divmod(position, PAGE_TOKENS)
             slots.append(pages[block - len(gap) * (block >= gap.stop)] * PAGE_TOKENS + offset)
-            first, bias_row = max(position + 1 - size, 0), index * span.tokens + position - span.start
-            rows += (position, end, sinks, first, len(blocks) // 2, gap.stop, len(gap), bias_row)
-        entries = [_ALL_SHOWN] * (2 * len(pages))
-        entries[::2] = pages
+            rows += (position, end, sinks, max(position + 1 - size, 0), *common)
+        bias_before += span.tokens * end * has_bias
+        entries = [0, _ALL_SHOWN, 0] * len(pages)
+        entries[::_BLOCK_FIELDS] = pages
         if span.hidden:
-            entries[1::2] = _shown_bits(span).tolist()
+            entries[1::_BLOCK_FIELDS] = _shown_bits(span).tolist()
+            entries[2::_BLOCK_FIELDS] = _hidden_before(span).tolist()
         blocks += entries
     tiles = _tiles(spans, coalescing_threshold)
     return Tables(*(np.array(table, np.int32) for table in (slots, rows, blocks, tiles)))
@@ -71,6 +78,12 @@ def _shown_bits(span: Span) -> np.ndarray:
     entries = block - (block >= span.gap.stop) * len(span.gap)
     np.bitwise_and.at(shown, entries[kept], ~(1 << offset[kept]).astype(np.int32))
     return shown
+
+
+def _hidden_before(span: Span) -> np.ndarray:
+    blocks = np.arange(len(span.pages))
+    blocks[span.gap.start :] += len(span.gap)
+    return np.searchsorted(span.hidden, blocks * PAGE_TOKENS)
 
 
 def _tiles(spans: Sequence[Span], coalescing_threshold: float) -> list[tuple[int, int, int, int]]:

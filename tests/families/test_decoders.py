@@ -10,7 +10,7 @@ from tests.support.compiling import compile_exact
 from tests.support.feeds import request_after, solo_logits, step
 from tests.support.reference import LOGIT_TOLERANCE, assert_close, reference_logits
 
-UNPACKED = ("mixtral", "qwen3_moe", "lfm2", "bloom", "mpt")
+UNPACKED = ("mixtral", "qwen3_moe", "lfm2")
 HYBRID = "4/lfm2"
 
 
@@ -19,8 +19,7 @@ def test_logits_are_openvinos(name):
     assert decoder_error(name) < LOGIT_TOLERANCE
 
 
-# MPT counts its ALiBi distances from the step's last token, so the graph itself depends on the step's length.
-@pytest.mark.parametrize("name", [name for name in DECODERS if not name.endswith("mpt")])
+@pytest.mark.parametrize("name", DECODERS)
 def test_a_prompt_gives_the_same_bits_whole_and_in_pieces(name):
     assert is_invariant(name)
 
@@ -33,7 +32,7 @@ def test_the_fast_path(name):
     assert ("Packable: yes" in explanation) == (not name.endswith(UNPACKED))
 
 
-@pytest.mark.parametrize("name", ["5/bloom", "5/gpt2", "4/gemma3", "4/mixtral"])
+@pytest.mark.parametrize("name", ["5/bloom", "5/mpt", "5/gpt2", "4/gemma3", "4/mixtral"])
 def test_fork_and_trim(name):
     compiled, ids = compile_exact(exported(name)), tokens(24)
     request = request_after(compiled, ids[:20])

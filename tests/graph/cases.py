@@ -6,6 +6,7 @@ import numpy as np
 import openvino.opset1 as ops1
 import openvino.opset15 as ops
 import openvino.opset16 as ops16
+from openvino.utils.node_factory import NodeFactory
 
 from tests.graph.trials import Size, ints
 
@@ -355,6 +356,9 @@ def attention(t):
     yield attend(q, k, v, t.real(1, 1, 1, keys), t.real(low=0.1, high=0.3))
     yield attend(t.real(batch, queries, 12), t.real(batch, 5, 12), t.real(batch, 5, 12))
     yield attend(q, t.real(batch, 1, 9, 12), t.real(batch, 1, 9, 12))
+    for sink in (t.real(1, 3, 1, 1), t.real(batch, 3, queries, 1)):
+        inputs = [q, k, v, t.real(batch, 1, queries, keys), ops.constant(np.float32(0.1)), sink]
+        yield NodeFactory("opset13").create("ScaledDotProductAttention", inputs, {"causal": False})
     size = t.size()
     yield attend(t.real(2, 2, 4, size), t.real(2, 2, 4, size), t.real(2, 2, 4, size), causal=True)
 

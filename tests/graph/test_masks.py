@@ -7,7 +7,7 @@ from ovkv.graph.builder import Builder
 from ovkv.graph.dims import BATCH, PAST, TOKENS
 from ovkv.graph.ir import BOOL, F32, I64
 from ovkv.graph.rewrites.masks import classify_mask
-from ovkv.graph.specs import Visibility
+from ovkv.graph.specs import Alibi, Visibility
 
 BIAS = Visibility("bias")
 
@@ -54,7 +54,45 @@ def test_a_mask_cut_from_a_table(build, window):
     assert classify_mask(mask) == Visibility("causal", window)
 
 
+SLOPES = (0.70703125, 0.25, 0.00390625)
+
+
+def sloped(build, mask, places, hidden=-np.inf):
+    slopes = build.constant(np.reshape(SLOPES, (1, 3, 1, 1)), F32)
+    return build.map("add", build.added(mask, hidden), build.map("multiply", slopes, build.convert(places, F32)))
+
+
+def counted(build):
+    shown = build.convert(build.shown, I64)
+    return build.node("cumsum", [shown], I64, shown.shape, axis=3, exclusive=False, reverse=False)
+
+
+# name: (where the bias takes each key to be, whether that leaves hidden tokens out)
+PLACES = {
+    "from the start": (lambda b: b.keys, False),
+    "from the query": (lambda b: b.map("negative", b.distance), False),
+    "from the step's end": (lambda b: b.range(1 - PAST - TOKENS, PAST + TOKENS), False),
+    "counting shown tokens": (counted, True),
+}
+
+
+@pytest.mark.parametrize("window", [None, 4096])
+@pytest.mark.parametrize("hidden", [-1e4, -np.inf])
+@pytest.mark.parametrize("name", PLACES)
+def test_alibi(build, name, hidden, window):
+    places, skips_hidden = PLACES[name]
+    mask = build.map("and", build.window(window) if window else build.causal, build.shown)
+    found = classify_mask(sloped(build, mask, places(build), hidden))
+    assert found == Visibility("causal", window, True, Alibi(pytest.approx(SLOPES, 2e-7), skips_hidden))
+
+
 OTHER_MASKS = {
+    "ALiBi that sees the future": lambda b: sloped(b, b.shown, b.keys),
+    "ALiBi that levels off": lambda b: sloped(b, b.causal, b.map("maximum", b.map("negative", b.distance), -8192)),
+    "ALiBi in steps": lambda b: sloped(b, b.causal, b.map("divide", b.keys, 2)),
+    "ALiBi that spares the first key": lambda b: sloped(
+        b, b.causal, b.map("select", b.map("equal", b.keys, 0), b.queries, b.keys)
+    ),
     "only discourages": lambda b: b.added(b.causal, -20),
     "sees the future": lambda b: b.shown,
     "sees one token ahead": lambda b: b.map("greater_equal", b.distance, -1),

@@ -1,5 +1,7 @@
 """Which caches become paged variables, and which plans are packable, on a one-layer decoder built by hand."""
 
+import functools
+
 import numpy as np
 import openvino as ov
 import openvino.opset15 as ops
@@ -10,6 +12,7 @@ from ovkv.graph.packable import packing_obstacle
 from tests.graph.trials import ints, ops_of, optimized
 from tests.support.compiling import compile_private
 from tests.support.graphs import parameter, random_array, result, variable
+from tests.support.passes import PassGate
 from tests.support.reference import assert_close, compile_reference
 
 HEADS, SIZE = 4, 12
@@ -127,6 +130,57 @@ def test_decoders(name):
         }
         assert_close(ours.infer(feed)["logits"], reference.infer(feed)["logits"], 1e-4)
         past += count
+
+
+def with_bias(bias):
+    """`bias` is a function of the distance from each query back to each key."""
+
+    def attend(q, k, v, mask):
+        length, count = (ops.gather(ops.shape_of(node), np.int64(2), np.int64(0)) for node in (k, q))
+        keys, queries = (
+            ops.range(first, length, np.int64(1), "f32") for first in (np.int64(0), ops.subtract(length, count))
+        )
+        return ops.scaled_dot_product_attention(
+            q, k, v, bias(ops.subtract(ops.unsqueeze(queries, ints(0, 1, 3)), keys))
+        )
+
+    return attend
+
+
+def test_steps_under_a_mask_that_sees_ahead_share_a_pass_but_stay_whole(monkeypatch):
+    waves = np.arange(HEADS, dtype=np.float32).reshape(1, HEADS, 1, 1)
+    model = functools.partial(decoder, attend=with_bias(lambda distance: ops.sin(ops.multiply(distance, waves))))
+    compiled = compile_private(model, EXECUTION_MODE_HINT="ACCURACY")
+    assert "attention(bias)" in compiled.explain()
+
+    def feed(batch, past, count):
+        positions = np.tile(np.arange(past, past + count), (batch, 1))
+        embeds = random_array((batch, count, 16), past + count)
+        return {"inputs_embeds": embeds, "position_ids": positions, "beam_idx": np.arange(batch, dtype=np.int32)}
+
+    conversations = [
+        [feed(1, 0, 300), feed(1, 300, 1)],
+        [feed(2, 0, 5), feed(2, 5, 7)],
+        [feed(1, 0, 1), feed(1, 1, 30)],
+    ]
+    alone = []
+    for steps in conversations:
+        request, reference = compiled.create_infer_request(), compile_reference(model).create_infer_request()
+        alone.append([request.infer(step)["logits"] for step in steps])
+        for ours, step in zip(alone[-1], steps, strict=True):
+            assert_close(ours, reference.infer(step)["logits"], 1e-4)
+
+    requests, gate = [compiled.create_infer_request() for _ in conversations], PassGate(compiled, monkeypatch)
+    for turn in range(2):
+        with gate:
+            compiled.create_infer_request().start_async(feed(1, 0, 1))
+            gate.wait_for_pass()
+            for request, steps in zip(requests, conversations, strict=True):
+                request.start_async(steps[turn])
+        for request, expected in zip(requests, alone, strict=True):
+            request.wait()
+            np.testing.assert_array_equal(request.results["logits"], expected[turn])
+    assert gate.sizes == [1, 1, 2, 1, 3]
 
 
 def bare_attention(queries="free", masking="none"):

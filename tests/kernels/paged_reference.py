@@ -18,7 +18,7 @@ CAUSAL = Visibility("causal", padding=True)
 class Layer:
     """One attention layer whose rows are [queries | keys | values], over a pool that starts as NaN."""
 
-    def __init__(self, device, key_precision, value_precision, size, heads=2, group=3, visibility=CAUSAL, bias_heads=0):
+    def __init__(self, device, key_precision, value_precision, size, heads=2, group=3, visibility=CAUSAL, **options):
         self.device, self.heads, self.group, self.size = device, heads, group, size
         self.width = (group + 2) * heads * size
         self.partners = np.arange(size)[::-1]
@@ -31,7 +31,7 @@ class Layer:
         value = HeadLayout(heads, size, self.width, (group + 1) * heads * size, size)
         query = HeadLayout(heads * group, size, self.width, 0, size, rotary)
         self.append = Append(device, formats, (key, value))
-        self.attention = Attention(device, formats, query, size**-0.5, visibility, bias_heads)
+        self.attention = Attention(device, formats, query, size**-0.5, visibility, **options)
 
     def random_rows(self, count, seed=0):
         """The projection, cosines and sines side by side."""
@@ -50,26 +50,29 @@ class Layer:
         operands = [device.upload(part) for part in np.split(rows, [self.width, self.width + self.size], 1)]
         result = np.empty((len(rows), self.heads * self.group, self.size), np.float32)
         output, bias = device.allocate(result.nbytes), None if bias is None else device.upload(bias)
-        tables = DeviceTables(device, build_tables(spans, **table_options))
+        tables = DeviceTables(device, build_tables(spans, has_bias=bias is not None, **table_options))
         bound = bind_pages(self.buffers.parts, tables)
         self.append.set_operands(operands, operands[:1])
-        self.attention.set_operands(operands, bias, output, spans[0].tokens)
+        self.attention.set_operands(operands, output)
         tables.wait()
         self.append.enqueue(len(rows), bound["k"], bound["v"])
-        self.attention.enqueue(tables, bound["k"], bound["v"])
+        self.attention.enqueue(tables, bound["k"], bound["v"], bias)
         cl.enqueue_copy(device.queue, result, output)
         return result
 
     def stored(self, pages, length):
         return [self.buffers.read(name, pages[None, : pages_for(length)], np.arange(length)) for name in "kv"]
 
-    def expected(self, rows, pages, seen, bias=0.0):
+    def expected(self, rows, pages, seen, bias=0.0, sink_logits=-np.inf):
         """Attention of the last rows over what the pages hold; `seen` is [queries, keys]."""
         keys, values = (np.repeat(x.values()[0], self.group, 0) for x in self.stored(pages, seen.shape[1]))
         scores = self.operands(rows)[0] @ keys.swapaxes(1, 2) * self.size**-0.5 + bias
         scores = np.where(seen, scores, -1e30)
-        weights = np.exp(scores - scores.max(-1, keepdims=True)) * seen
-        return (weights / np.maximum(weights.sum(-1, keepdims=True), 1e-30) @ values).swapaxes(0, 1)
+        sinks = np.reshape(sink_logits, (-1, 1, 1))
+        top = np.maximum(scores.max(-1, keepdims=True), sinks)
+        weights = np.exp(scores - top) * seen
+        total = weights.sum(-1, keepdims=True) + np.exp(sinks - top)
+        return (weights / np.maximum(total, 1e-30) @ values).swapaxes(0, 1)
 
 
 def shuffled_pages(seed=0):

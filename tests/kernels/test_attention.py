@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from ovkv.graph.specs import Visibility
+from ovkv.graph.specs import Alibi, Visibility
 from ovkv.runtime.tables import Span, build_tables
 from ovkv.state.paged import without_blocks
 from ovkv.state.window import Window, evicted_blocks
@@ -69,14 +69,54 @@ def test_a_models_own_window_with_more_queries_than_go_together(device):
     np.testing.assert_allclose(in_chunks(layer, rows, pages, [199, 1]), layer.expected(rows, pages, seen), **TOLERANCE)
 
 
-def test_a_bias_for_each_batch_row_and_head_reaches_later_keys_too(device):
+def test_each_sequence_has_a_bias_of_its_own_size_that_reaches_later_keys_too(device):
     layer, pages = Layer(device, "f32", "f32", 16, 2, 1, Visibility("bias"), bias_heads=2), shuffled_pages()
-    rows = layer.random_rows(40)
-    bias = np.random.default_rng(1).standard_normal((2, 2, 20, 20), np.float32)
-    result = layer.run([span(0, 20, pages), span(0, 20, pages[2:])], rows, bias)
-    for batch, part in enumerate([slice(0, 20), slice(20, 40)]):
-        expected = layer.expected(rows[part], pages[2 * batch :], np.ones((20, 20), bool), bias[batch])
+    random, rows = np.random.default_rng(1), layer.random_rows(25)
+    layer.run([span(0, 7, pages)], layer.random_rows(7, seed=1), np.zeros((2, 7, 7), np.float32))
+    spans = [span(7, 5, pages), span(0, 20, pages[2:])]
+    biases = [random.standard_normal((2, each.tokens, each.start + each.tokens), np.float32) for each in spans]
+    result = layer.run(spans, rows, np.concatenate([bias.ravel() for bias in biases]))
+    for each, bias, part in zip(spans, biases, [slice(0, 5), slice(5, 25)], strict=True):
+        expected = layer.expected(rows[part], each.pages, np.ones(bias.shape[1:], bool), bias)
         np.testing.assert_allclose(result[part], expected, **TOLERANCE)
+
+
+SLOPES = (0.7, 0.25, 0.1, 0.03, 0.004, 0.0)
+
+
+def alibi_layer(device, skips_hidden):
+    return Layer(device, *FORMATS[0], visibility=Visibility("causal", None, True, Alibi(SLOPES, skips_hidden)))
+
+
+@pytest.mark.parametrize("skips_hidden", [False, True])
+def test_alibi_equals_numpy_however_the_tokens_are_cut(device, skips_hidden):
+    layer, pages = alibi_layer(device, skips_hidden), shuffled_pages()
+    rows, hidden = layer.random_rows(270), (0, 1, 2, *range(30, 50), 127, 128, 260, 267)
+    shown = ~np.isin(np.arange(270), hidden)
+    places = shown.cumsum() if skips_hidden else np.arange(270)
+    bias = np.reshape(SLOPES, (-1, 1, 1)) * (places - places[:, None])
+    whole = in_chunks(layer, rows, pages, [270], hidden=hidden)
+    np.testing.assert_allclose(whole[shown], layer.expected(rows, pages, causal(270) & shown, bias)[shown], **TOLERANCE)
+    cut = in_chunks(layer, rows, shuffled_pages(1), [1, 14, 1, 113, 1, 138, 1, 1], hidden=hidden)
+    assert cut.tobytes() == whole.tobytes()
+
+
+def test_alibi_counts_the_hidden_tokens_of_evicted_pages(device):
+    layer, pages, window = alibi_layer(device, skips_hidden=True), shuffled_pages(), Window(20, 3)
+    rows, hidden = layer.random_rows(200), (1, *range(60, 100), 190)
+    whole = in_chunks(layer, rows, pages, [200], window=window, hidden=hidden)
+    gap = evicted_blocks(window, 199)
+    kept = without_blocks(pages[None, :13], range(0), gap)[0]
+    assert layer.run([Span(199, 1, kept, gap, window, hidden)], rows[199:]).tobytes() == whole[199:].tobytes()
+
+
+def test_a_sink_logit_takes_its_share_of_the_weight(device):
+    logits = (2.0, -1.0, 6.0, 200.0, -200.0, -np.inf)
+    layer, pages = Layer(device, *FORMATS[0], sink_logits=logits), shuffled_pages()
+    rows = layer.random_rows(270)
+    whole = in_chunks(layer, rows, pages, [270])
+    np.testing.assert_allclose(whole, layer.expected(rows, pages, causal(270), sink_logits=logits), **TOLERANCE)
+    assert in_chunks(layer, rows, shuffled_pages(1), [1, 130, 1, 137, 1]).tobytes() == whole.tobytes()
 
 
 @pytest.mark.parametrize("formats", FORMATS[:2], ids=str)

@@ -115,11 +115,9 @@ def _matmul(op: Operation) -> Node:
 @lowers("ScaledDotProductAttention")
 def _attention(op: Operation) -> Node:
     build, (query, key, value, *rest) = op.build, op.inputs
-    if len(rest) > 2:
-        raise build.refuse("ScaledDotProductAttention with a sink")
     head_size = build.same(query.shape[-1], key.shape[-1])
     build.same(key.shape[-2], value.shape[-2])
-    if len(rest) == 2:
+    if len(rest) >= 2:
         scale = op.scalar(4)
         if scale is None:
             query, scale = build.map("multiply", query, rest[1]), 1.0
@@ -133,5 +131,9 @@ def _attention(op: Operation) -> Node:
     for mask in masks:
         for dim, target in zip(mask.shape[::-1], (key.shape[-2], query.shape[-2], *batch[::-1]), strict=False):
             build.stretches(dim, target)
-    shape = (*batch, query.shape[-2], value.shape[-1])
-    return build.node("attention", [query, key, value, *masks], F32, shape, scale=scale, causal=causal)
+    sinks = rest[2:]
+    for sink in sinks:
+        for dim, target in zip(sink.shape[::-1], (1, query.shape[-2], *batch[::-1]), strict=False):
+            build.stretches(dim, target)
+    inputs, shape = [query, key, value, *masks, *sinks], (*batch, query.shape[-2], value.shape[-1])
+    return build.node("attention", inputs, F32, shape, scale=scale, causal=causal, has_sink=bool(sinks))

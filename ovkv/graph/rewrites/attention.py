@@ -23,6 +23,10 @@ class _Cache(NamedTuple):
     follows_beams: bool
 
 
+def masks_of(attention: Node) -> tuple[Node, ...]:
+    return attention.inputs[3 : len(attention.inputs) - attention["has_sink"]]
+
+
 def page_caches(graph: Graph, build: Builder) -> Graph:
     """read -> gather(beam_idx) -> concat(new) -> assign, and attention over it  ->  append, paged_attention"""
     assigned = {variable.assigned: variable for variable in graph.variables if variable.assigned}
@@ -59,8 +63,11 @@ def page_caches(graph: Graph, build: Builder) -> Graph:
         queries = query.shape[2]
         build.require(less(queries, tokens + 1), "{} queries are more than the {} new keys", queries, tokens)
         visibility = Visibility("causal" if node["causal"] else "all")
-        for mask in node.inputs[3:]:
+        for mask in masks_of(node):
             visibility = visibilities[mask] = visibilities.get(mask) or classify_mask(mask)
+        if visibility.most_keys:
+            problem = f"the model's mask takes at most {visibility.most_keys} tokens, not {{}}"
+            build.require(less(PAST + tokens, visibility.most_keys + 1), problem, PAST + tokens, first=True)
         names = [cache.variable.name for cache in matches[old]]
         return _paged_attention(build, node, (query, key, value), names, visibility, tokens)
 
@@ -94,7 +101,9 @@ def _paged_attention(
     if visibility.kind == "bias":
         bias = as_bias(build, node.inputs[3])
         inputs.append(for_each_token(build.broadcast(bias, (batch, 1, queries, node.inputs[1].shape[2]))))
-    attributes = {"layout": query.layout, "scale": node["scale"], "visibility": visibility}
+    attributes = {"layout": query.layout, "scale": node["scale"], "visibility": visibility, "sink_logits": None}
+    if node["has_sink"]:
+        attributes["sink_logits"] = tuple(compute(node.inputs[-1]).ravel().tolist())
     result = build.node("paged_attention", inputs, F32, (batch, tokens, heads, value_size), **attributes)
     return build.transpose(build.slice(result, {1: (tokens - queries, queries, 1)}), (0, 2, 1, 3))
 
@@ -107,7 +116,12 @@ def _can_page(attention: Node, key: _Cache, value: _Cache, has_beams: bool) -> b
         and attention.shape[1] == attention.inputs[0].shape[1]
         and less(key.grown.inputs[1].shape[2], attention.shape[2]) != 1
         and key.follows_beams == value.follows_beams == has_beams
+        and (not attention["has_sink"] or _is_fixed_for_each_head(attention.inputs[-1]))
     )
+
+
+def _is_fixed_for_each_head(node: Node) -> bool:
+    return node.constant and all(dim == 1 for axis, dim in enumerate(node.shape, -node.rank) if axis != -3)
 
 
 def _cache(graph: Graph, assigned: dict[Node, Variable], attention: Node, index: int) -> _Cache | None:

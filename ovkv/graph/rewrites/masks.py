@@ -1,6 +1,8 @@
 """Classifies an attention mask by evaluating it, since every exporter version spells it differently."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,12 +10,15 @@ from ovkv.errors import InputError
 from ovkv.graph.builder import Builder
 from ovkv.graph.host import compute
 from ovkv.graph.ir import ATTENTION_MASK, BOOL, F32, POSITIONAL_INPUTS, Node, ordered
-from ovkv.graph.specs import Visibility
+from ovkv.graph.specs import Alibi, Visibility
 
 _FAR_PAST = 2**20  # further than any real window reaches
 HIDING_BIAS = -1e4  # exporters hide a key with -10,000, the lowest f16 or f32, or -inf
 _LOWEST = float(np.finfo(np.float32).min)
 _SHORTEST_TABLE = 32
+_HIDING_DROP = HIDING_BIAS / 2  # ALiBi may be added to a hidden key's bias too
+_SLOPE_KEYS = 4096
+_ROUNDING = 1e-6  # of a few f32 operations
 _PROBE_FAILURES = (InputError, NameError, ValueError)  # it depends on other sizes, or on a table that is too short
 
 
@@ -22,24 +27,26 @@ def as_bias(build: Builder, mask: Node) -> Node:
 
 
 def classify_mask(mask: Node) -> Visibility:
-    """Causal, with the window and padding that it shows; otherwise a bias, to be evaluated at every step."""
+    """Causal, with the window, padding and ALiBi that it shows; otherwise a bias, to be evaluated at every step."""
     if not mask.on_device and mask.sources <= POSITIONAL_INPUTS:
         try:
             longest = _longest_probe(mask)
-            candidate = _candidate(mask, longest) if longest >= _SHORTEST_TABLE else None
-            if candidate is not None and _confirmed(mask, candidate, longest):
-                return candidate
+            # Just past a table's end, a slice that wraps round may have one element and so broadcast.
+            for keys in (longest, longest - 1) if longest < _FAR_PAST else (longest,):
+                for candidate in _candidates(mask, keys) if keys >= _SHORTEST_TABLE else ():
+                    if _confirmed(mask, candidate, keys):
+                        return replace(candidate, most_keys=keys if keys < _FAR_PAST else None)
         except _PROBE_FAILURES:
             pass
     return Visibility("bias")
 
 
 def _longest_probe(mask: Node) -> int:
-    """Some models cut their mask from a constant table. Past its end, the graph's guards refuse the step."""
+    """Some models cut their mask from a constant table."""
 
     def fails(keys: int) -> bool:
         try:
-            _visible(mask, np.ones((1, keys), bool), tokens=1)
+            _evaluate(mask, np.ones((1, keys), bool), tokens=1)
         except _PROBE_FAILURES:
             return True
         return False
@@ -48,34 +55,64 @@ def _longest_probe(mask: Node) -> int:
     return bisect_left(range(1, _FAR_PAST + 1), True, key=fails) if has_table else _FAR_PAST
 
 
-def _candidate(mask: Node, longest: int) -> Visibility | None:
-    seen = _visible(mask, np.ones((1, longest), bool), tokens=1)
-    if seen is None:
-        return None
-    width = int(seen.sum())
-    candidate = Visibility("causal", width if width < longest else None, ATTENTION_MASK in mask.sources)
-    return candidate if width and seen[..., -width:].all() else None
+def _candidates(mask: Node, longest: int) -> Iterator[Visibility]:
+    """What one query after the longest past suggests."""
+    everything = np.ones((1, longest), bool)
+    far = _evaluate(mask, everything, tokens=1)
+    with np.errstate(all="ignore"):
+        edges = np.flatnonzero(far[0, 0, 0, :-1] - far[0, 0, 0, 1:] <= _HIDING_DROP)
+    width = longest - 1 - int(edges[-1]) if len(edges) else longest
+    window, padding = width if width < longest else None, ATTENTION_MASK in mask.sources
+    # Measured near the start: a bias that counts from there has few digits left at the far end.
+    near = _evaluate(mask, everything[:, : min(width, _SLOPE_KEYS)], tokens=1)[0, :, 0].astype(np.float64)
+    with np.errstate(all="ignore"):
+        slopes = ((near[:, -1] - near[:, 0]) / max(near.shape[1] - 1, 1)).astype(F32)
+    alibis = [Alibi(tuple(slopes.tolist()), skips) for skips in (False, True)] if slopes.any() else [None]
+    candidates = [Visibility("causal", window, padding, alibi) for alibi in alibis]
+    if _agrees(far, candidates[0], everything):
+        yield from candidates
 
 
 def _confirmed(mask: Node, candidate: Visibility, longest: int) -> bool:
     random = np.random.default_rng(0)
     window = candidate.window or longest
     around_window = [(2, max(window - 3, 0), 7), (1, 2 * window + 1, 3)] if candidate.window else []
-    for batch, past, tokens in [(1, 0, 1), (2, 0, 9), (3, 21, 1), (3, 18, 11), *around_window]:
+    for batch, past, tokens in [(1, 0, 1), (2, 0, 9), (3, 21, 1), (3, 18, 11), (1, 1500, 2), *around_window]:
         past = min(past, longest - tokens)
         for padding in (0.0, 0.3):
             present = random.random((batch, past + tokens)) >= padding
-            distance = np.arange(past, past + tokens)[:, None] - np.arange(past + tokens)
-            expected = (distance >= 0) & (distance < window) & (present | (not candidate.padding))[:, None, None]
-            seen = _visible(mask, present, tokens)
-            # What a padded query sees is unspecified.
-            if seen is None or ((seen != expected) & present[:, None, past:, None]).any():
+            if not _agrees(_evaluate(mask, present, tokens), candidate, present):
                 return False
     return True
 
 
-def _visible(mask: Node, present: np.ndarray, tokens: int) -> np.ndarray | None:
-    """[batch, 1, tokens, keys], or None if the mask does more than show and hide."""
+def _agrees(values: np.ndarray, candidate: Visibility, present: np.ndarray) -> bool:
+    """Whether softmax would give the same weights: it ignores what is added to all of a query's scores."""
+    batch, heads, tokens, keys = values.shape
+    queries, alibi = np.arange(keys - tokens, keys), candidate.alibi
+    distance = queries[:, None] - np.arange(keys)
+    seen = (distance >= 0) & (distance < (candidate.window or keys)) & (present | (not candidate.padding))[:, None]
+    if alibi and alibi.skips_hidden:
+        places = present.cumsum(1)
+        distance = places[:, queries, None] - places[:, None]
+    slopes = alibi.slopes if alibi else (0.0,)
+    padded = ~present[:, queries, None]  # what such a query sees is unspecified
+    for head in range(max(heads, len(slopes))):
+        given, slope = values[:, head % heads], slopes[head % len(slopes)]
+        own = given[:, np.arange(tokens), queries].reshape(batch, tokens, 1)
+        with np.errstate(all="ignore"):
+            relative = given - own
+            fits = relative == 0
+            if slope:
+                fits = np.abs(relative + slope * distance) <= _ROUNDING * (np.abs(given) + np.abs(own))
+            fits &= np.isfinite(given)
+        if not (np.where(seen, fits, relative <= _HIDING_DROP) | padded).all():
+            return False
+    return True
+
+
+def _evaluate(mask: Node, present: np.ndarray, tokens: int) -> np.ndarray:
+    """As a bias, [batch, heads, tokens, keys]; with one head where all are alike."""
     batch, keys = present.shape
     sizes = {"batch": batch, "rows": batch, "tokens": tokens, "past": keys - tokens}
     given = {}
@@ -84,11 +121,9 @@ def _visible(mask: Node, present: np.ndarray, tokens: int) -> np.ndarray | None:
             value = present if node["name"] == ATTENTION_MASK else np.maximum(present.cumsum(1) - 1, 0)[:, -tokens:]
             given[node] = value.astype(node.dtype)
     values = compute(mask, sizes, given)
-    if values.ndim > 2 and values.shape[-3] > 1:
-        if (values != values[..., :1, :, :]).any():
-            return None
-        values = values[..., :1, :, :]
-    values = np.broadcast_to(values, (batch, 1, tokens, keys))
+    values = values.reshape((1,) * (4 - values.ndim) + values.shape)
+    if (values[:, 1:] == values[:, :1]).all():
+        values = values[:, :1]
     if mask.dtype == BOOL:
-        return values
-    return values == 0 if ((values == 0) | (values <= HIDING_BIAS)).all() else None
+        values = np.where(values, F32.type(0), F32.type(_LOWEST))
+    return np.broadcast_to(values, (batch, values.shape[1], tokens, keys))

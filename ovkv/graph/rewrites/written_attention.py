@@ -51,7 +51,8 @@ def recognise_attention(rewrite: Pass, node: Node, old: Node) -> Node | None:
             return None
         bias = build.reshape(build.broadcast(bias, logits.shape), (*leading, *logits.shape[-2:]))
     shape = (*leading, *node.shape[-2:])
-    result = build.node("attention", [*operands, bias] if bias else operands, F32, shape, scale=scale, causal=False)
+    inputs = [*operands, bias] if bias else operands
+    result = build.node("attention", inputs, F32, shape, scale=scale, causal=False, has_sink=False)
     return build.reshape(result, node.shape)
 
 
