@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from ovkv.graph.ir import BOOL, F32, I32, I64, POSITIONAL_INPUTS, Guard, Node, S
 
 _DEVICE_OPS = frozenset(
     {"read", "matmul", "recurrent", "norm", "embedding", "linear"}
-    | {"attention", "dense_attention", "append", "paged_attention"}
+    | {"attention", "dense_attention", "append", "paged_attention", "loop", "loop_input"}
 )
 _LONGEST_SIZE = 60  # characters; sizes made of sizes would otherwise double in length with every layer
 _SHARED_CONSTANT_BYTES = 1024
@@ -28,11 +28,22 @@ def _complexity(dim: Dim) -> tuple[bool, bool, int]:
     return isinstance(dim, Expr), not dims.is_step_size(dim), len(str(dim))
 
 
+class Span(NamedTuple):
+    """The entries [start, stop) of an axis; see lowering/spans.py."""
+
+    length: Dim
+    start: Node
+    stop: Node
+    is_prefix: bool
+
+
 class Builder:
     def __init__(self) -> None:
         self.origin = ""  # the model's node that is being translated
         self.guards: dict[Guard, None] = {}
         self.selections: dict[Dim, Node] = {}  # see lowering/selection.py
+        self.spans: dict[Dim, Span] = {}
+        self.selection_ends: set[Node] = set()
         self._broadcast_sizes: dict[Dim, frozenset[Dim]] = {}
         self._nodes: dict[object, Node] = {}
         self._constants: dict[object, Stored] = {}
@@ -91,7 +102,7 @@ class Builder:
             sources = frozenset({attributes["name"]})
             is_index = dtype.kind == "b" or (dtype.kind == "i" and dtype.itemsize >= 4)
             on_device = not is_index and attributes["name"] not in POSITIONAL_INPUTS
-        elif op == "read":
+        elif op in ("read", "loop_input"):
             sources = frozenset({"<state>"})
         symbolic = _is_symbolic(shape) or any(map(_is_symbolic, attributes.values()))
         constant = not (sources or on_device or symbolic) and all(source.constant for source in inputs)
@@ -113,6 +124,9 @@ class Builder:
 
     def sizes(self, values: Sequence[Dim], shape: Shape, dtype: np.dtype = I64) -> Node:
         return self.node("sizes", (), dtype, shape, values=tuple(values))
+
+    def loop_input(self, dtype: np.dtype, shape: Shape) -> Node:
+        return self.node("loop_input", (), dtype, shape, number=len(self._nodes))
 
     def broadcast_shape(self, *shapes: Shape) -> Shape:
         result: list[Dim] = [1] * max(map(len, shapes))

@@ -50,7 +50,16 @@ _ATTRIBUTES_BY_KINDS = {
 ATTRIBUTES = {kind: sorted(names.split()) for kinds, names in _ATTRIBUTES_BY_KINDS.items() for kind in kinds.split()}
 
 
+_LOOP_PORT_FIELDS = (
+    "input_index output_index body_parameter_index body_value_index iteration start stride part_size end axis"
+)
+
+
 def fingerprint(model: Any) -> str:
+    return sha256(b"".join(sorted(_end_digests(model)))).hexdigest()
+
+
+def _end_digests(model: Any) -> list[bytes]:
     digests: dict[int, bytes] = {}
     for operation in model.get_ordered_ops():
         kind = operation.get_type_name()
@@ -62,11 +71,18 @@ def fingerprint(model: Any) -> str:
             digest.update(np.ascontiguousarray(operation.data).reshape(-1).view(np.uint8).data)
         elif kind == "Parameter":
             digest.update(b"%d" % model.get_parameter_index(operation))
+        elif kind in ("Loop", "TensorIterator"):
+            digest.update(b"".join(_end_digests(operation.get_function())) + repr(_loop_ports(operation)).encode())
         else:
             digest.update(repr(_attributes(kind, operation)).encode())
         digests[operation.get_instance_id()] = digest.digest()
-    ends = [digests[operation.get_instance_id()] for operation in (*model.get_results(), *model.get_sinks())]
-    return sha256(b"".join(sorted(ends))).hexdigest()
+    return [digests[operation.get_instance_id()] for operation in (*model.get_results(), *model.get_sinks())]
+
+
+def _loop_ports(loop: Any) -> list[list[int]]:
+    ports = [*loop.get_input_descriptions(), *loop.get_output_descriptions()]
+    special = loop.get_special_body_ports() if loop.get_type_name() == "Loop" else []
+    return [list(special), *sorted([getattr(port, name, -2) for name in _LOOP_PORT_FIELDS.split()] for port in ports)]
 
 
 def _operands(kind: str, operation: Any) -> list[Any]:

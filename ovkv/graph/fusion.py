@@ -29,7 +29,7 @@ def group_nodes(graph: Graph, roots: Sequence[Node], packable: bool) -> dict[Nod
     groups: dict[Node, Group] = {}
     needed = set(roots)
     for node in reversed(graph.nodes):
-        if node in needed and node.on_device and node.op != "input":
+        if node in needed and node.on_device and node.op not in ("input", "loop_input"):
             if node.op == "reshape":
                 needed.update(node.inputs)
             else:

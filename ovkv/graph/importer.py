@@ -1,5 +1,6 @@
 """Reads an OpenVINO model into ovkv's graph. OpenVINO parses; it computes nothing."""
 
+from collections.abc import Callable, Iterator, Mapping
 from itertools import count
 from typing import Any
 
@@ -11,10 +12,11 @@ from ovkv.graph import ir
 from ovkv.graph.builder import Builder
 from ovkv.graph.dims import BATCH, ENCODED, PAST, TOKENS, Dim, Shape, symbol
 from ovkv.graph.ir import F32, Graph, Node, Port, Stored, Variable
+from ovkv.graph.loops import LOOPS, import_loop
 from ovkv.graph.lowering import LOWERINGS, Operation
 from ovkv.graph.lowering.selection import refuse_escaping_selections
 
-_STRUCTURAL = frozenset({"Parameter", "Constant", "Result", "ReadValue", "Assign"})
+_STRUCTURAL = frozenset({"Parameter", "Constant", "Result", "ReadValue", "Assign"}) | LOOPS
 _COMPUTE_TYPES = {
     **dict.fromkeys(("f16", "bf16", "f32", "f64"), F32),
     **{f"{kind}{bits}": np.dtype(f"{kind}{bits // 8}") for kind in "iu" for bits in (8, 16, 32, 64)},
@@ -69,6 +71,13 @@ def _is_cache(operation: Any, readers: set[str], reached_concat: bool = False, d
     return False
 
 
+def _with_bodies(operations: list[Any]) -> Iterator[Any]:
+    for operation in operations:
+        yield operation
+        if operation.get_type_name() in LOOPS:
+            yield from _with_bodies(operation.get_function().get_ordered_ops())
+
+
 class _Importer:
     def __init__(self, model: ov.Model, build: Builder) -> None:
         self._model = model
@@ -92,10 +101,7 @@ class _Importer:
     def graph(self) -> Graph:
         self._refuse_missing_operations()
         inputs = self._inputs()
-        for operation in self._operations:
-            self._build.origin = operation.get_friendly_name()
-            if operation.get_type_name() != "Parameter":
-                self._values[operation.get_instance_id()] = self._translate(operation)
+        self._translate_all(self._operations)
         outputs = tuple(
             Port(name, self._public_type(port), self._values[port.get_node().get_instance_id()][0])
             for name, port in zip(port_names(self._model.outputs), self._model.outputs, strict=True)
@@ -111,7 +117,7 @@ class _Importer:
 
     def _refuse_missing_operations(self) -> None:
         missing: dict[str, str] = {}
-        for operation in self._operations:
+        for operation in _with_bodies(self._operations):
             kind = operation.get_type_name()
             if kind not in LOWERINGS and kind not in _STRUCTURAL:
                 missing.setdefault(kind, operation.get_friendly_name())
@@ -171,11 +177,32 @@ class _Importer:
             raise self._build.refuse(f"an input, output or variable of type {name}")
         return np.dtype(port.get_element_type().to_dtype())
 
+    def _translate_all(self, operations: list[Any]) -> None:
+        for operation in operations:
+            self._build.origin = operation.get_friendly_name()
+            if operation.get_type_name() != "Parameter":
+                self._values[operation.get_instance_id()] = self._translate(operation)
+
+    def _translate_body(self, body: Any, parameters: Mapping[int, Node]) -> Callable[[Any], Node]:
+        operations = body.get_ordered_ops()
+        selections = len(self._build.selections)
+        if any(operation.get_type_name() in ("ReadValue", "Assign") for operation in operations):
+            raise self._build.refuse("a variable inside a loop")
+        for index, parameter in enumerate(body.get_parameters()):
+            self._values[parameter.get_instance_id()] = [parameters[index]]
+        self._translate_all(operations)
+        if len(self._build.selections) > selections:
+            raise self._build.refuse("a size that depends on data, inside a loop")
+        return self._value_at
+
+    def _value_at(self, port: Any) -> Node:
+        return self._values[port.get_node().get_instance_id()][port.get_index()]
+
     def _translate(self, operation: Any) -> list[Node]:
         kind = operation.get_type_name()
-        inputs = [
-            self._values[port.get_node().get_instance_id()][port.get_index()] for port in operation.input_values()
-        ]
+        inputs = list(map(self._value_at, operation.input_values()))
+        if kind in LOOPS:
+            return import_loop(self._build, operation, inputs, self._translate_body)
         output = operation.output(0)
         dtype = self._compute_type(output)
         if kind == "Constant":

@@ -21,6 +21,9 @@ top_indices      data                       function (max or min), axis
 scatter          data, indices, updates     function, axis (indices and updates have one shape)
 matmul           a, b
 recurrent        projected, initial, lengths, weights, bias     spec
+loop             its body's inputs          spec (a LoopSpec)
+loop_input                                  number
+unpack           loop                       offset (in bytes)
 attention        q, k, v, mask if any, sink logits if any     scale, causal, has_sink
 
 Rewrites make these:

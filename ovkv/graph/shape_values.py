@@ -5,7 +5,7 @@ from functools import partial, reduce
 
 import numpy as np
 
-from ovkv.graph.dims import Dim, Expr, evaluate_shape, is_static, static, symbol
+from ovkv.graph.dims import Dim, Expr, at_least, evaluate_shape, is_static, static, symbol, volume
 from ovkv.graph.functions import FUNCTIONS, REDUCTIONS
 from ovkv.graph.host import EVALUATORS, MOVEMENTS, compute
 from ovkv.graph.ir import Node, ordered
@@ -26,12 +26,34 @@ def shape_value(root: Node) -> np.ndarray | None:
     if root.sources or root.on_device:
         return None
     values: dict[Node, np.ndarray] = {}
-    for node in ordered([root], lambda node: node.constant):
-        value = _resolve(node, [] if node.constant else [values[source] for source in node.inputs])
+    for node in ordered([root], lambda node: node.constant or _element_of_range(node) is not None):
+        value = _element_of_range(node)
+        if value is None:
+            value = _resolve(node, [] if node.constant else [values[source] for source in node.inputs])
         if value is None:
             return None
         values[node] = np.asarray(value, object)
     return None if any(isinstance(item, _Real) for item in values[root].flat) else values[root]
+
+
+def _element_of_range(node: Node) -> np.ndarray | None:
+    """The first, last or largest of a range whose length is dynamic, as in `cache_position[-1]`."""
+    if node.op not in ("gather", "reduce") or volume(node.shape) != 1:
+        return None
+    source = node.inputs[0]
+    while source.op == "reshape" or (source.applies("convert") and source.dtype.kind == "i"):
+        source = source.inputs[0]
+    if source.op != "range" or is_static(source.shape) or not at_least(source.shape[0], 1):
+        return None
+    if node.op == "gather":
+        index = compute(node.inputs[1]).item() if node.inputs[1].constant else None
+    else:
+        index = {"min": 0, "max": -1}.get(node["function"]) if at_least(source["step"], 0) else None
+    if index not in (0, -1):
+        return None
+    return np.full(
+        evaluate_shape(node.shape, {}), source["start"] - index * (source.shape[0] - 1) * source["step"], object
+    )
 
 
 def _through_floats(function: str, is_float: bool, *operands: Dim | _Real) -> Dim | _Real:

@@ -13,6 +13,7 @@ from ovkv.graph.dims import static
 from ovkv.graph.ir import Graph
 from ovkv.runtime.executor import Executor
 from ovkv.runtime.linear import default_quantization_group
+from ovkv.runtime.packing import WeightStore
 from ovkv.runtime.page_buffers import SLACK_BYTES, PageBuffers
 from ovkv.runtime.plan import Plan
 from ovkv.runtime.scheduler import Scheduler
@@ -53,7 +54,7 @@ class Engine:
         group = config.quantization_group
         self.quantization_group = default_quantization_group(device) if group is None else group
         with device_errors():
-            self.plan = Plan(graph, device, self.formats, self.quantization_group, config.half_weights)
+            self.plan = Plan(graph, WeightStore(device, config.half_weights), self.formats, self.quantization_group)
             self.buffers = PageBuffers(device, self.formats)
         self.pool = self._create_pool()
         self.executor = Executor(graph, self.plan, device, self.pool, self.buffers, config.profiling)

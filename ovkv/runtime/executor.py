@@ -8,8 +8,7 @@ from time import perf_counter
 import numpy as np
 import pyopencl as cl
 
-from ovkv.device.chain import Task
-from ovkv.device.device import Device, Launch
+from ovkv.device.device import Device
 from ovkv.errors import DeviceError
 from ovkv.graph.dims import BATCH, SELECTED, TOKENS
 from ovkv.graph.ir import Graph, Node
@@ -17,7 +16,7 @@ from ovkv.runtime.binding import Binding, bind_pages
 from ovkv.runtime.dense import DenseValue
 from ovkv.runtime.page_buffers import PageBuffers
 from ovkv.runtime.plan import Plan, Program
-from ovkv.runtime.primitive import Frame
+from ovkv.runtime.primitive import Frame, enqueue
 from ovkv.runtime.step import Member
 from ovkv.runtime.tables import DeviceTables, Span, build_tables
 from ovkv.state.pool import PagePool
@@ -137,16 +136,11 @@ class Executor:
         device, awaited = self._device, binding.tables
         for node, command in program.commands:
             started = perf_counter() if self._profiling else 0.0
-            if isinstance(command, Task):
-                device.chain.add(command)
-            elif isinstance(command, Launch):
-                device.enqueue(*command)
-            else:
-                # What came before the first state primitive ran beside the tables' upload.
-                if awaited is not None:
-                    awaited.wait()
-                    awaited = None
-                command(binding)
+            # What comes before the first state primitive runs beside the tables' upload.
+            if awaited is not None and callable(command):
+                awaited.wait()
+                awaited = None
+            enqueue(device, command, binding)
             if self._profiling:
                 device.chain.flush()
                 device.queue.finish()

@@ -27,6 +27,8 @@ def primitive_name(node: Node) -> str:
         return "RoPE + " * (node["layout"].partners is not None) + f"paged attention({mask})"
     if node.op == "dense_attention":
         return f"attention({'causal' if node['reach'] is not None else 'bias' if len(node.inputs) > 3 else 'all'})"
+    if node.op == "loop":
+        return f"loop of {node['spec'].turns} turns"
     if node.op == "recurrent":
         return node["spec"].cell
     if node.op == "map":

@@ -9,13 +9,13 @@ from typing import NamedTuple
 import pyopencl as cl
 
 from ovkv.device.chain import Task
-from ovkv.device.device import Device
 from ovkv.graph.dims import Sizes, evaluate_shape, names_in
 from ovkv.graph.fusion import Group, group_nodes
 from ovkv.graph.host import compute
 from ovkv.graph.ir import SELECTED_ROWS, Graph, Node, ordered
 from ovkv.graph.packable import attention_bias, is_causal, packing_obstacle
 from ovkv.runtime.feeds import Feeds
+from ovkv.runtime.loop import Loop
 from ovkv.runtime.packing import WeightStore
 from ovkv.runtime.primitive import Command, Frame, Primitive, frozen
 from ovkv.runtime.primitives import LinearPrimitive, OverState, create_primitive
@@ -42,15 +42,15 @@ class Plan:
     def __init__(
         self,
         graph: Graph,
-        device: Device,
+        store: WeightStore,
         formats: Mapping[str, PageFormat],
         quantization_group: int,
-        half_weights: bool,
+        is_loop_body: bool = False,
     ) -> None:
         self.obstacle = packing_obstacle(graph)
         self.causal = is_causal(graph)
-        self.store = WeightStore(device, half_weights)
-        self._device = device
+        self.store = store
+        self._device = device = store.device
         self._in_place = _read_in_place(graph)
         self._initializes = _initializers(graph)
         self._initialized = frozenset[str]().union(*self._initializes.values())
@@ -63,7 +63,7 @@ class Plan:
         self._constants = {node: device.upload(compute(node)) for node in entering if node.constant}
         varying = [node for node in entering if not node.constant]
         self.selected_rows = next((node for node in varying if SELECTED_ROWS in node.sources), None)
-        self.feeds = [node for node in varying if node is not self.selected_rows]
+        self.feeds = [node for node in varying if node is not self.selected_rows and node.op != "loop_input"]
         self.host = Feeds(self.feeds, self.packable)
         reads = {node: [*map(self._storage, group.operands)] for node, group in self.groups.items()}
         biases = {bias for bias in map(attention_bias, self.groups) if bias is not None}
@@ -71,14 +71,21 @@ class Plan:
         # Their size follows from each member's past, so a packed pass brings them along, as it does its tables.
         self.packed_biases = biases if self.packable else set()
         in_scratch = [node for node in varying if node not in self.packed_biases]
-        self._scratch = Scratch(device, in_scratch, reads, map(self._storage, kept))
+        lasting = kept + in_scratch * is_loop_body  # the next turn reads them again
+        self._scratch = Scratch(device, in_scratch, reads, map(self._storage, lasting))
         # Linears first: a lookup then finds a tied projection's weights already packed.
         by_turn = sorted(self.groups, key=lambda node: node.op != "linear")
-        self.chained = can_chain(device) and sum(node.op == "linear" for node in by_turn) >= CHAINED_FROM_LINEARS
+        linear_count = sum(node.op == "linear" for node in by_turn)
+        self.chained = not is_loop_body and can_chain(device) and linear_count >= CHAINED_FROM_LINEARS
+
+        def create(node: Node) -> Primitive:
+            if node.op == "loop":
+                return Loop(device, node, Plan(node["spec"].body, store, {}, quantization_group, is_loop_body=True))
+            return create_primitive(node, groups[node], store, formats, quantization_group)
+
         with device.chaining() if self.chained else nullcontext():
-            created = {
-                node: create_primitive(node, groups[node], self.store, formats, quantization_group) for node in by_turn
-            }
+            created = {node: create(node) for node in by_turn}
+        self._bodies = [loop.body for loop in created.values() if isinstance(loop, Loop)]
         self._linears = {node: linear for node, linear in created.items() if isinstance(linear, LinearPrimitive)}
         self.primitives = {node: self._over_state(created[node], group) for node, group in self.groups.items()}
         self._size_names = {node: _size_names(node, group) for node, group in self.groups.items()}
@@ -165,6 +172,8 @@ class Plan:
         self._program = self._workspace = None
         self._commands, self._known_tasks = {}, {}
         self._scratch.release()
+        for body in self._bodies:
+            body.release_scratch()
 
 
 def _changed(old: Sizes, new: Sizes) -> frozenset[str]:
@@ -192,9 +201,19 @@ def _initializers(graph: Graph) -> dict[Node, set[str]]:
     return dict(variables)
 
 
+def _loop_size_names(loop: Node) -> frozenset[str]:
+    nodes = [loop, *loop.inputs, *loop["spec"].body.nodes]
+    names = names_in(
+        [loop["spec"].turns, *(part for node in nodes for part in (node.shape, *node.attributes.values()))]
+    )
+    return names.union(*(_loop_size_names(node) for node in loop["spec"].body.nodes if node.op == "loop"))
+
+
 def _size_names(node: Node, group: Group) -> frozenset[str]:
     if node.op in ("append", "paged_attention"):
         return frozenset()  # their sizes are in each pass's tables
+    if node.op == "loop":
+        return _loop_size_names(node)
     shapes = [value.shape for value in (node, *node.inputs, *group.operands)]
     strides = [(view.start, *view.strides) for view in group.views.values()]
     return names_in([dim for dims in (*shapes, *strides) for dim in dims] + list(node.attributes.values()))

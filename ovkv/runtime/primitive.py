@@ -7,7 +7,7 @@ from typing import Any, Protocol
 import pyopencl as cl
 
 from ovkv.device.chain import ChainedKernel, Task
-from ovkv.device.device import Kernel, Launch
+from ovkv.device.device import Device, Kernel, Launch
 from ovkv.graph.dims import Sizes, evaluate_shape
 from ovkv.graph.ir import Node
 from ovkv.runtime.binding import Binding
@@ -38,6 +38,15 @@ class Primitive(Protocol):
 def set_arguments(kernel: Kernel, arguments: Iterable[Any], first: int = 0) -> None:
     for index, argument in enumerate(arguments, first):
         kernel.set_arg(index, argument)
+
+
+def enqueue(device: Device, command: Command | Task, binding: Binding) -> None:
+    if isinstance(command, Task):
+        device.chain.add(command)
+    elif isinstance(command, Launch):
+        device.enqueue(*command)
+    else:
+        command(binding)
 
 
 def frozen(command: Command) -> Command | Task:

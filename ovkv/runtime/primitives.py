@@ -8,7 +8,7 @@ from math import prod
 import numpy as np
 import pyopencl as cl
 
-from ovkv.device.device import Device, Launch
+from ovkv.device.device import Device
 from ovkv.errors import UnsupportedModelError
 from ovkv.graph.dims import Expr, static
 from ovkv.graph.fusion import Group
@@ -22,9 +22,10 @@ from ovkv.runtime.elementwise import Concat, Elementwise
 from ovkv.runtime.embedding import Embedding
 from ovkv.runtime.general import AlongAxis, Gather, MatMul
 from ovkv.runtime.linear import Linear
+from ovkv.runtime.loop import Unpack
 from ovkv.runtime.norm import Norm
 from ovkv.runtime.packing import WeightStore
-from ovkv.runtime.primitive import Command, Frame, Primitive
+from ovkv.runtime.primitive import Command, Frame, Primitive, enqueue
 from ovkv.runtime.recurrent import Recurrent
 from ovkv.state.encoding import PageFormat
 
@@ -48,6 +49,8 @@ def create_primitive(
             return DenseAttention(device, node, group)
         case "recurrent":
             return Recurrent(device, node)
+        case "unpack":
+            return Unpack(device, node)
         case "read":
             return _Read(node, device)
         case "reduce" | "cumsum" | "top_indices" | "scatter":
@@ -186,14 +189,11 @@ class OverState:
         return enqueue
 
     def _preparing(self, frame: Frame) -> Command:
-        def enqueue(binding: Binding) -> None:
+        def run(binding: Binding) -> None:
             reads = binding.dense_reads
             state = {operand: reads[name] for operand, name in self._variables.items() if name in reads}
             buffers = ChainMap(state, frame.buffers)  # type: ignore[arg-type]
             for command in self._primitive.commands(Frame(frame.sizes, buffers, frame.workspace)):
-                if isinstance(command, Launch):
-                    self._device.enqueue(*command)
-                else:
-                    command(binding)
+                enqueue(self._device, command, binding)
 
-        return enqueue
+        return run

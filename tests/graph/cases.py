@@ -6,6 +6,7 @@ import numpy as np
 import openvino.opset1 as ops1
 import openvino.opset15 as ops
 import openvino.opset16 as ops16
+import openvino.opset17 as ops17
 from openvino.utils.node_factory import NodeFactory
 
 from tests.graph.trials import Size, ints
@@ -36,6 +37,7 @@ def unary(t):
     for name in ("negative", "abs", "sign", "relu", "floor", "ceiling", "exp", "sin", "cos", "tanh", "erf", "atan"):
         yield getattr(ops, name)(x)
     yield from (ops.sqrt(positive), ops.log(positive), ops16.identity(x))
+    yield ops17.erfinv(t.real(t.size(), 137, low=-0.99, high=0.99))
     halves = ops.multiply(ops.convert(t.whole(t.size(), 9), "f32"), np.float32(0.5))
     yield from (ops.round(halves, mode) for mode in ("half_to_even", "half_away_from_zero"))
     whole = t.whole(*t.sizes(2))
@@ -55,7 +57,7 @@ def activations(t):
 @case
 def special_values(t):
     x = t.given(np.array([0, 1.5, np.nan, np.inf, -np.inf, -3e38]))
-    yield from (ops.is_nan(x), ops.is_finite(x))
+    yield from (ops.is_nan(x), ops.is_finite(x), ops17.erfinv(t.given(np.array([0, 1, -1, 1e-4, 1.5]))))
     for negative, positive in product([False, True], repeat=2):
         yield ops.is_inf(x, {"detect_negative": negative, "detect_positive": positive})
 

@@ -64,6 +64,26 @@ def _hard_sigmoid(op: Operation) -> Node:
     return gate if op.kind == "HSigmoid" else build.map("multiply", data, gate)
 
 
+@lowers("ErfInv")
+def _inverse_erf(op: Operation) -> Node:
+    """Winitzki's approximation, good to 2e-3, then two of Newton's steps."""
+    build, data = op.build, op.inputs[0]
+
+    def of(function: str, *operands: Node | float) -> Node:
+        return build.map(function, *operands)
+
+    size, shape = of("abs", data), 0.147
+    logarithm = of("log", of("multiply", of("subtract", 1, size), of("add", size, 1)))
+    middle = of("add", of("multiply", logarithm, 0.5), 2 / (math.pi * shape))
+    root = of("sqrt", of("subtract", of("multiply", middle, middle), of("divide", logarithm, shape)))
+    result = first = of("sqrt", of("relu", of("subtract", root, middle)))
+    for _ in range(2):
+        slope = of("multiply", of("exp", of("negative", of("multiply", result, result))), 2 / math.sqrt(math.pi))
+        result = of("subtract", result, of("divide", of("subtract", of("erf", result), size), slope))
+    # Near 1, erf has too few digits left to correct anything.
+    return of("multiply", of("select", of("less", size, 0.99999), result, first), of("sign", data))
+
+
 @lowers("Mish")
 def _mish(op: Operation) -> Node:
     return op.build.map("multiply", op.inputs[0], op.build.map("tanh", op.build.map("softplus", op.inputs[0])))

@@ -6,6 +6,7 @@ from ovkv.graph import dims
 from ovkv.graph.dims import Dim, Expr, volume
 from ovkv.graph.ir import F32, Node
 from ovkv.graph.lowering.operation import Operation, lowers
+from ovkv.graph.lowering.spans import join_spans, slice_span
 from ovkv.graph.shape_values import shape_value
 
 
@@ -85,7 +86,10 @@ def _tile(op: Operation) -> Node:
 
 @lowers("Concat")
 def _concat(op: Operation) -> Node:
-    return op.build.concat(op.inputs, op.attributes["axis"] % op.inputs[0].rank)
+    axis = op.attributes["axis"] % op.inputs[0].rank
+    if len(op.inputs) > 1 and any(part.shape[axis] in op.build.spans for part in op.inputs):
+        return join_spans(op.build, op.inputs, axis)
+    return op.build.concat(op.inputs, axis)
 
 
 def _from_end(index: Dim, length: Dim) -> Dim:
@@ -114,9 +118,11 @@ def _python_slice(length: Dim, start: Dim | None, stop: Dim | None, step: int) -
 
 @lowers("Slice")
 def _slice(op: Operation) -> Node:
-    data, starts = op.inputs[0], op.dims(1)
-    axes = op.axes(4, data.rank) if len(op.inputs) > 4 else range(len(starts))
-    bounds = zip(axes, starts, op.dims(2), op.integers(3), strict=True)
+    (data, start, stop), steps = op.inputs[:3], op.integers(3)
+    axes = op.axes(4, data.rank) if len(op.inputs) > 4 else range(len(steps))
+    if steps == [1] and (start.on_device or stop.on_device):
+        return slice_span(op.build, data, axes[0], start, stop)
+    bounds = zip(axes, op.dims(1), op.dims(2), steps, strict=True)
     return op.build.slice(data, {axis: _python_slice(data.shape[axis], a, b, step) for axis, a, b, step in bounds})
 
 

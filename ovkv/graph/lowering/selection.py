@@ -5,6 +5,8 @@ not zero. That is exact as long as each entry is computed on its own and ends in
 Routing tokens to experts has that form.
 """
 
+import re
+
 from ovkv.errors import UnsupportedModelError
 from ovkv.graph import dims
 from ovkv.graph.builder import Builder
@@ -13,14 +15,22 @@ from ovkv.graph.ir import BOOL, Graph, Node
 from ovkv.graph.lowering.operation import Operation, lowers
 from ovkv.graph.views import dense_strides
 
+_NUMBER = re.compile(r" \+ 0 \* (\d+)\)")
+
+
+def new_selection(build: Builder, listed: Node) -> Dim:
+    """The size of an axis with an entry for each element of `listed`, of which only the true ones count."""
+    # Adding 0 * n tells this size from every other one of the same value.
+    entries = dims.symbol(f"({volume(listed.shape)} + 0 * {len(build.selections)})")
+    build.selections[entries] = build.reshape(listed, [entries])
+    return entries
+
 
 @lowers("NonZero")
 def _non_zero(op: Operation) -> Node:
     build, data = op.build, op.inputs[0]
     shape = data.shape or (1,)
-    # Adding 0 * n tells this size from every other one of the same value.
-    entries = dims.symbol(f"({volume(shape)} + 0 * {len(build.selections)})")
-    build.selections[entries] = build.reshape(build.convert(data, BOOL), [entries])
+    entries = new_selection(build, build.convert(data, BOOL))
     numbers = build.reshape(build.range(0, entries), (1, entries))
     strides, lengths = (build.sizes(values, (len(shape), 1)) for values in (dense_strides(shape), shape))
     return build.convert(build.map("mod", build.map("divide", numbers, strides), lengths), op.dtype)
@@ -29,20 +39,32 @@ def _non_zero(op: Operation) -> Node:
 def refuse_escaping_selections(graph: Graph, build: Builder) -> None:
     if not build.selections:
         return
-    roots = set(graph.roots)
+    roots, selections = set(graph.roots), list(build.selections)
     for node in graph.nodes:
-        for entries in _selections_around(node, build):
-            if not _keeps_entries_apart(node, entries) or (node in roots and _axis_of(entries, node) is not None):
+        for entries in (selections[number] for number in _selections_around(node)):
+            is_exact = (
+                node in build.selection_ends or _keeps_entries_apart(node, entries) or _fills(build, node, entries)
+            )
+            if not is_exact or (node in roots and _axis_of(entries, node) is not None):
+                what = "A slice whose bounds depend on data" if entries in build.spans else "NonZero"
                 raise UnsupportedModelError(
-                    f"NonZero runs only where its entries end in a scatter, as in routing to experts; here their "
+                    f"{what} runs only where its entries end in a scatter, as in routing to experts; here their "
                     f"number or order matters (node {node.origin!r})"
                 )
 
 
-def _selections_around(node: Node, build: Builder) -> set[Dim]:
+def _selections_around(node: Node) -> set[int]:
     sizes = [*node.shape, *(dim for source in node.inputs for dim in source.shape), *node.attributes.get("values", ())]
-    texts = {str(dim) for dim in sizes if isinstance(dim, Expr)}
-    return {entries for entries in build.selections if any(str(entries) in text for text in texts)}
+    return {int(number) for dim in sizes if isinstance(dim, Expr) for number in _NUMBER.findall(str(dim))}
+
+
+def _fills(build: Builder, node: Node, entries: Dim) -> bool:
+    """Whether the model itself needs a span to be its whole axis, by pairing it with something of that length."""
+    span = build.spans.get(entries)
+    if span is None or not span.is_prefix or node.op != "map" or entries in node.shape:
+        return False
+    pairs = (pair for source in node.inputs for pair in zip(source.shape[::-1], node.shape[::-1], strict=False))
+    return all(paired == span.length for dim, paired in pairs if dim == entries)
 
 
 def _axis_of(entries: Dim, node: Node) -> int | None:

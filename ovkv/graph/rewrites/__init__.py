@@ -9,7 +9,7 @@ from ovkv.graph.rewrites.attention import page_caches
 from ovkv.graph.rewrites.dense_attention import fuse_dense_attention
 from ovkv.graph.rewrites.engine import Pass, Rule
 from ovkv.graph.rewrites.logits import select_logit_rows
-from ovkv.graph.rewrites.reshapes import sink_flattening
+from ovkv.graph.rewrites.reshapes import sink_flattening, unflatten_gather
 from ovkv.graph.rewrites.weights import WeightRules
 from ovkv.graph.rewrites.written_attention import recognise_attention
 
@@ -21,8 +21,13 @@ def optimize(graph: Graph, build: Builder) -> Graph:
 
         return Pass(graph, build).run(first_match)
 
-    graph = apply(graph, WeightRules(), norms.fuse_norm, recognise_attention)
-    graph = apply(graph, sink_flattening)
+    def optimize_body(rewrite: Pass, node: Node, old: Node) -> Node | None:
+        if node.op != "loop":
+            return None
+        return build.like(node, node.inputs, spec=replace(node["spec"], body=optimize(node["spec"].body, build)))
+
+    graph = apply(graph, optimize_body, WeightRules(), norms.fuse_norm, recognise_attention)
+    graph = apply(graph, sink_flattening, unflatten_gather)
     graph = apply(graph, norms.fuse_norm_affine, linears.fuse_bias, linears.fuse_activation, linears.fuse_gate)
     graph = apply(graph, linears.MergeSiblings(graph))
     graph = apply(page_caches(graph, build), fuse_dense_attention)

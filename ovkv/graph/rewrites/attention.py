@@ -1,5 +1,6 @@
 """Turns a growing KV cache and its attention into paged variables."""
 
+from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -21,6 +22,10 @@ class _Cache(NamedTuple):
     variable: Variable
     grown: Node  # concat(past, new)
     follows_beams: bool
+    nodes: frozenset[Node]  # from the variable to one attention
+
+
+_Matches = dict[Node, tuple[_Cache, _Cache]]  # each attention's key and value
 
 
 def masks_of(attention: Node) -> tuple[Node, ...]:
@@ -31,12 +36,13 @@ def page_caches(graph: Graph, build: Builder) -> Graph:
     """read -> gather(beam_idx) -> concat(new) -> assign, and attention over it  ->  append, paged_attention"""
     assigned = {variable.assigned: variable for variable in graph.variables if variable.assigned}
     has_beams = any(port.name == BEAM_IDX for port in graph.inputs)
-    matches: dict[Node, tuple[_Cache, _Cache]] = {}
+    matches: _Matches = {}
     for node in graph.nodes:
         if node.op == "attention" and node.rank == 4 and is_static(node.inputs[0].shape[1::2]):
-            key, value = (_cache(graph, assigned, node, index) for index in (1, 2))
+            key, value = (_cache(assigned, node, index) for index in (1, 2))
             if key and value and _can_page(node, key, value, has_beams):
                 matches[node] = key, value
+    matches = _exclusive(graph, matches)
     if not matches:
         return graph
 
@@ -124,8 +130,8 @@ def _is_fixed_for_each_head(node: Node) -> bool:
     return node.constant and all(dim == 1 for axis, dim in enumerate(node.shape, -node.rank) if axis != -3)
 
 
-def _cache(graph: Graph, assigned: dict[Node, Variable], attention: Node, index: int) -> _Cache | None:
-    """The variable that this input of the attention reads, if nothing else reads it."""
+def _cache(assigned: dict[Node, Variable], attention: Node, index: int) -> _Cache | None:
+    """The variable that this input of the attention reads."""
     chain = [attention.inputs[index]]
     while chain[-1] not in assigned:
         sources = [source for source in chain[-1].inputs if source.sources]
@@ -142,10 +148,26 @@ def _cache(graph: Graph, assigned: dict[Node, Variable], attention: Node, index:
         return None
     if static(read.shape[3]) > MAX_HEAD_SIZE or any(initial.shape[2] != 0 for initial in read.inputs):
         return None
-    private = {*chain, past, read}
-    if any(len(graph.users[node]) != 1 for node in private) or sum(root in private for root in graph.roots) != 2:
+    if not _repeats_heads(chain[0], grown, attention.shape[1]):
         return None
-    return _Cache(variable, grown, follows_beams) if _repeats_heads(chain[0], grown, attention.shape[1]) else None
+    return _Cache(variable, grown, follows_beams, frozenset({*chain, past, read}))
+
+
+def _exclusive(graph: Graph, matches: _Matches) -> _Matches:
+    """Those whose key and value nothing else reads. Several layers may attend to one pair."""
+    readers = defaultdict(list)
+    for attention, (key, value) in matches.items():
+        readers[key.variable.name, value.variable.name].append(attention)
+    roots = graph.roots
+
+    def is_private(attentions: list[Node], role: int) -> bool:
+        nodes = frozenset[Node]().union(*(matches[attention][role].nodes for attention in attentions))
+        others = (source for attention in attentions for source in (attention.inputs[0], *attention.inputs[3:]))
+        users = {user for node in nodes for user in graph.users[node]}
+        return users <= nodes.union(attentions) and nodes.isdisjoint(others) and sum(x in nodes for x in roots) == 2
+
+    private = {each for group in readers.values() if is_private(group, 0) and is_private(group, 1) for each in group}
+    return {attention: pair for attention, pair in matches.items() if attention in private}
 
 
 def _is_beam_idx(node: Node) -> bool:

@@ -1,4 +1,4 @@
-"""Moves a flattening of the leading axes past row-wise work, where it would keep that work from being fused."""
+"""Moves flattenings out of the way, where they would keep work from being fused or packed."""
 
 from ovkv.graph.dims import Shape, volume
 from ovkv.graph.ir import Node
@@ -11,6 +11,20 @@ def _leading_axes(node: Node) -> Shape | None:
         return None
     shape = node.inputs[0].shape
     return next((shape[:end] for end in range(2, len(shape)) if volume(shape[:end]) == node.shape[0]), None)
+
+
+def unflatten_gather(rewrite: Pass, node: Node, old: Node) -> Node | None:
+    """gather(reshape(transpose(x), [n, -1]), indices)  ->  reshape(transpose(gather(x, indices))), as for x[:, [0]]"""
+    if node.op != "gather" or node["axis"] or not node.on_device:
+        return None
+    flat, indices = node.inputs
+    if flat.op != "reshape" or flat.inputs[0].op != "transpose" or not indices.constant or indices.rank != 1:
+        return None
+    build, (moved,) = rewrite.build, flat.inputs
+    if moved.shape[0] != flat.shape[0]:
+        return None
+    gathered = build.gather(moved.inputs[0], indices, moved["order"][0])
+    return build.reshape(build.transpose(gathered, moved["order"]), node.shape)
 
 
 def sink_flattening(rewrite: Pass, node: Node, old: Node) -> Node | None:

@@ -34,18 +34,19 @@ def recognise_attention(rewrite: Pass, node: Node, old: Node) -> Node | None:
         if (number := scalar(factor)) is not None and factor.rank <= unscaled.rank:
             transposed, scale = unscaled, scale * number
     operands = [query, build.swap_last_axes(transposed), value]
-    if any(operand.rank != node.rank for operand in (*operands, weights)):
-        return None
-    leading = node.shape[:-2]
+    leading, product = node.shape[:-2], scores.product
     if node.rank == 3 and value.op == "reshape" and value.inputs[0].shape[2:] == value.shape[1:]:
-        leading = value.inputs[0].shape[:2]  # the model folded batch and heads into one axis
-    bias = scores.bias
-    if leading != node.shape[:-2]:
-        if any(operand.shape[0] != volume(leading) for operand in operands):
-            return None
-        operands = [build.reshape(operand, (*leading, *operand.shape[1:])) for operand in operands]
-    if weights.shape != scores.product.shape:
+        leading = value.inputs[0].shape[:2]
+    if weights.shape[-2:] != product.shape[-2:]:
         return None
+    if any(operand.rank != len(leading) + 2 for operand in operands):
+        # The model folded batch and heads into one axis, for one product or for both.
+        if any(operand.shape[:-2] not in (leading, (volume(leading),)) for operand in (*operands, weights, product)):
+            return None
+        operands = [build.reshape(operand, (*leading, *operand.shape[-2:])) for operand in operands]
+    elif weights.shape != product.shape:
+        return None
+    bias = scores.bias
     if bias is not None and (logits.shape != weights.shape or leading != node.shape[:-2]):
         if volume(logits.shape[:-2]) != volume(leading):
             return None

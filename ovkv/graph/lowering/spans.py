@@ -1,0 +1,57 @@
+"""Slices whose bounds depend on data, as in experts that each take their part of the sorted tokens.
+
+Such a slice keeps the whole axis and becomes a selection, as NonZero's entries do. Adjacent ones join into one.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from ovkv.graph.builder import Builder, Span
+from ovkv.graph.dims import Dim
+from ovkv.graph.host import compute
+from ovkv.graph.ir import I64, Node
+from ovkv.graph.lowering.selection import new_selection
+
+
+def slice_span(build: Builder, data: Node, axis: int, start: Node, stop: Node) -> Node:
+    """data[start:stop] along one axis."""
+    outer = build.spans.get(data.shape[axis])
+    if outer is not None and not outer.is_prefix:
+        raise build.refuse("a slice of a slice, both with bounds that depend on data")
+    length = outer.length if outer else data.shape[axis]
+    end = outer.stop if outer else build.sizes([length], ())
+
+    def place(bound: Node) -> Node:
+        bound = build.convert(build.reshape(bound, ()), I64)
+        wrapped = build.map("select", build.map("less", bound, 0), build.map("add", bound, end), bound)
+        return build.map("minimum", build.map("relu", wrapped), end)
+
+    is_prefix = start.constant and compute(start).item() == 0
+    return _select(build, data, axis, Span(length, place(start), place(stop), is_prefix))
+
+
+def join_spans(build: Builder, parts: Sequence[Node], axis: int) -> Node:
+    """Concat of such slices, each of which starts where the last stopped. Their bounds are taken to ascend."""
+    spans = [build.spans[part.shape[axis]] for part in parts if part.shape[axis] in build.spans]
+    if len(spans) < len(parts) or any((a.length, a.stop) != (b.length, b.start) for a, b in pairwise(spans)):
+        raise build.refuse("Concat of parts whose sizes depend on data, and which are not adjacent slices")
+    result, *others = [_renamed(build, part, axis, spans[0].length) for part in parts]
+    numbers = build.coordinates(result.shape, axis)
+    for whole, span in zip(others, spans[1:], strict=True):
+        result = build.map("select", build.map("less", numbers, span.start), result, whole)
+    return _select(build, result, axis, spans[0]._replace(stop=spans[-1].stop))
+
+
+def _select(build: Builder, data: Node, axis: int, span: Span) -> Node:
+    numbers = build.range(0, span.length)
+    listed = build.map("and", build.map("greater_equal", numbers, span.start), build.map("less", numbers, span.stop))
+    entries = new_selection(build, listed)
+    build.spans[entries] = span
+    return _renamed(build, data, axis, entries)
+
+
+def _renamed(build: Builder, data: Node, axis: int, size: Dim) -> Node:
+    """The same elements. This is the one way for an axis to leave a selection, other than a scatter."""
+    result = build.reshape(data, (*data.shape[:axis], size, *data.shape[axis + 1 :]))
+    build.selection_ends.add(result)
+    return result
