@@ -3,8 +3,6 @@
 from ovkv.graph.dims import BATCH, SELECTED, TOKENS, Dim, Expr, Shape, is_static, volume
 from ovkv.graph.ir import Graph, Node
 
-_TOKEN_DIMS = (TOKENS, BATCH * TOKENS, SELECTED)
-
 
 def packing_obstacle(graph: Graph) -> str | None:
     """Why the graph is not packable, or None if it is.
@@ -36,11 +34,10 @@ def attention_bias(node: Node) -> Node | None:
 
 
 def token_axis(shape: Shape) -> int | None:
-    """The one axis that counts tokens, if every other is static or the leading batch."""
-    dynamic = [axis for axis, dim in enumerate(shape) if isinstance(dim, Expr) and (axis, dim) != (0, BATCH)]
-    if len(dynamic) != 1 or shape[dynamic[0]] not in _TOKEN_DIMS:
-        return None
-    return dynamic[0] if shape[0] != BATCH or shape[dynamic[0]] == TOKENS else None
+    """The one axis that counts tokens, if every other is static or a batch before it."""
+    dynamic = _dynamic(shape)
+    counts = tuple(dim for _, dim in dynamic)
+    return dynamic[-1][0] if counts in ((BATCH, TOKENS), (TOKENS,), (BATCH * TOKENS,), (SELECTED,)) else None
 
 
 def is_token_major(shape: Shape) -> bool:
@@ -51,6 +48,12 @@ def is_token_major(shape: Shape) -> bool:
 
 def _copies_before(shape: Shape, axis: int) -> Dim:
     return volume(dim for dim in shape[:axis] if dim != BATCH)
+
+
+def _places(shape: Shape) -> tuple[Dim, Dim]:
+    """A reshape that keeps these moves no element to another row or token."""
+    dynamic = _dynamic(shape)
+    return _copies_before(shape, dynamic[0][0]), _copies_before(shape, dynamic[-1][0])
 
 
 def _is_row_wise(node: Node) -> bool:
@@ -79,17 +82,20 @@ def acts_token_by_token(node: Node) -> bool:
     if node.op in ("map", "broadcast"):
         return all(token_axis(source.shape) == axis - node.rank + source.rank for source in varying)
     if node.op == "reshape":
-        (source,) = varying
-        source_axis = token_axis(source.shape)
-        assert source_axis is not None
-        return _copies_before(source.shape, source_axis) == _copies_before(node.shape, axis)
+        return _places(varying[0].shape) == _places(node.shape)
     if node.op == "gather":
         data, indices = node.inputs
         if indices.shape == (SELECTED,):
             return True
-        return not node["batch_dims"] and (
-            data.constant or (indices.constant and _acts_within_rows(data, [node["axis"]]))
-        )
+        if node["batch_dims"]:
+            return axis < node["batch_dims"] and token_axis(data.shape) == token_axis(indices.shape) == axis
+        return data.constant or (indices.constant and _acts_within_rows(data, [node["axis"]]))
+    if node.op == "scatter":
+        return all(token_axis(source.shape) == axis for source in node.inputs) and axis != node["axis"]
+    if node.op == "matmul":
+        left, right = node.inputs
+        is_aligned = all(token_axis(source.shape) == axis - node.rank + source.rank for source in varying)
+        return is_aligned and is_static((left.shape[-1], *right.shape[-2:]))
     if node.op == "slice":
         unmoved = all(step == 1 for step, dim in zip(node["steps"], node.shape, strict=True) if isinstance(dim, Expr))
         return unmoved and is_static(node["starts"]) and _dynamic(node.shape) == _dynamic(varying[0].shape)

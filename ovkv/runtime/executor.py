@@ -93,7 +93,7 @@ class Executor:
             if node in program.skipped or node in self._plan.packed_biases:
                 continue
             if self._plan.packable:
-                same_for_all_rows = TOKENS in node.shape and node.shape[0] != BATCH
+                same_for_all_rows = TOKENS in node.shape and BATCH not in node.shape
                 values = np.concatenate(
                     [_chunk_of(member, member.step.feeds[index], same_for_all_rows) for member in members]
                 )

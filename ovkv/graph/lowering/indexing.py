@@ -95,10 +95,29 @@ def _scatter_rows(build: Builder, function: str, data: Node, rows: Node, updates
     return build.reshape(build.scatter(function, table, indices, build.reshape(updates, shape), 1), data.shape)
 
 
-def _counts_up_to(indices: Node, length: Dim) -> bool:
+def _unshaped(indices: Node) -> Node:
     while indices.op == "reshape" or indices.applies("convert"):
         indices = indices.inputs[0]
+    return indices
+
+
+def _counts_up_to(indices: Node, length: Dim) -> bool:
+    indices = _unshaped(indices)
     return indices.op == "range" and (indices["start"], indices["step"], *indices.shape) == (0, 1, length)
+
+
+def _replace_block(build: Builder, data: Node, block: Node, updates: Node) -> Node:
+    """`block` is a slice of the numbers of the data's elements. What lies around it is joined on, axis by axis."""
+    whole, result = build.reshape(data, block.inputs[0].shape), build.reshape(updates, block.shape)
+    ranges = {axis: (start, block.shape[axis], 1) for axis, start in enumerate(block["starts"])}
+    for axis in reversed(range(block.rank)):
+        start, count, _ = ranges.pop(axis)
+        before, after = (
+            [build.slice(whole, ranges | {axis: (first, size, 1)})] if size != 0 else []
+            for first, size in [(0, start), (start + count, whole.shape[axis] - start - count)]
+        )
+        result = build.concat([*before, result, *after], axis)
+    return build.reshape(result, data.shape)
 
 
 @lowers("ScatterNDUpdate")
@@ -107,6 +126,10 @@ def _scatter_nd_update(op: Operation) -> Node:
     function, updates = _fold(op, updates)
     if function == "replace" and indices.shape[-1] == 1 and _counts_up_to(indices, data.shape[0]):
         return build.reshape(updates, data.shape)  # how exporters assign to a whole tensor
+    block = _unshaped(indices)
+    is_block = block.op == "slice" and set(block["steps"]) == {1} and _counts_up_to(block.inputs[0], data.shape[0])
+    if function == "replace" and data.rank == indices.shape[-1] == 1 and is_block:
+        return _replace_block(build, data, block, updates)  # and how they assign to a slice
     coordinates = _unstack(build, indices)
     rows = _flat_index(build, coordinates, data.shape[: len(coordinates)])
     return _scatter_rows(build, function, data, rows, updates, range(len(coordinates)))
