@@ -13,7 +13,16 @@ def listed(t):
 
 
 UNSUPPORTED = {
-    "Acosh.*Asinh": lambda t: [ops.asinh(ops.acosh(t.real(3)))],
+    "GRN.*ReorgYolo": lambda t: [ops.reorg_yolo(ops.grn(t.real(1, 4, 2, 2), 1.0), [2])],
+    "Interpolate whose scales depend on data": lambda t: [
+        ops.interpolate(t.real(1, 4), t.real(2, low=1), "nearest", "scales")
+    ],
+    "Interpolate of int32 in mode 'cubic'": lambda t: [ops.interpolate(t.whole(4, 4), ints(2, 2), "cubic", "sizes")],
+    "ConvolutionBackpropData with negative padding": lambda t: [
+        ops.convolution_backprop_data(t.real(1, 2, 4), t.weights(2, 2, 3), [1], None, [-1], [0])
+    ],
+    "Fourier transform takes 1 to 4096 points": lambda t: [ops.rdft(t.real(5000), ints(0))],
+    "output 1 of AdaptiveMaxPool": lambda t: [ops.adaptive_max_pool(t.real(1, 1, 4), ints(2))],
     "Reshape whose input 1 depends on data": lambda t: [ops.reshape(t.real(6), t.whole(2), False)],
     "Range whose": lambda t: [ops.range(np.float32(0), t.real(), np.float32(1), "f32")],
     "Squeeze without axes": lambda t: [ops.squeeze(t.real(t.size(), 2))],
@@ -36,6 +45,8 @@ MISFITS = {
     "do not broadcast": (lambda t: [ops.add(t.real(t.size()), t.real(t.size()))], [(2,), (3,)]),
     "must be equal": (lambda t: [ops.matmul(t.real(2, t.size()), t.real(t.size(), 2), False, False)], [(2, 3), (4, 2)]),
     "cannot be reshaped": (lambda t: [ops.reshape(t.real(t.size()), ints(-1, 4), False)], [(6,)]),
+    "cannot be resized": (lambda t: [ops.interpolate(t.real(t.size()), ints(3), "nearest", "sizes")], [(0,)]),
+    "cannot be pooled": (lambda t: [ops.adaptive_avg_pool(t.real(1, 1, t.size()), ints(3))], [(1, 1, 0)]),
     "shorter than a window": (
         lambda t: [ops.convolution(t.real(1, 2, t.size()), t.weights(2, 2, 3), [1], [0], [0], [1])],
         [(1, 2, 2)],

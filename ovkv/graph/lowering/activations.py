@@ -64,6 +64,13 @@ def _hard_sigmoid(op: Operation) -> Node:
     return gate if op.kind == "HSigmoid" else build.map("multiply", data, gate)
 
 
+@lowers("HardSigmoid")
+def _sloped_hard_sigmoid(op: Operation) -> Node:
+    build, (data, slope, offset) = op.build, op.inputs
+    line = build.map("add", build.map("multiply", data, build.reshape(slope, ())), build.reshape(offset, ()))
+    return build.map("minimum", build.map("relu", line), 1)
+
+
 @lowers("ErfInv")
 def _inverse_erf(op: Operation) -> Node:
     """Winitzki's approximation, good to 2e-3, then two of Newton's steps."""

@@ -3,12 +3,13 @@
 from ovkv.graph.dims import Expr
 from ovkv.graph.ir import BOOL, F32, Node
 from ovkv.graph.lowering.operation import Operation, lowers
+from ovkv.graph.shape_values import shape_value
 
 _FUNCTIONS = {
-    **{kind: kind.lower() for kind in ("Add", "Subtract", "Multiply", "Mod", "Maximum", "Minimum", "Select")},
+    **{kind: kind.lower() for kind in ("Add", "Subtract", "Multiply", "Mod", "Maximum", "Minimum")},
     **{kind: kind.lower() for kind in ("Negative", "Abs", "Sign", "Relu", "Floor", "Ceiling", "Sqrt", "Exp", "Log")},
     **{kind: kind.lower() for kind in ("Sin", "Cos", "Tanh", "Erf", "Sigmoid", "SoftPlus", "Equal", "Less", "Greater")},
-    "Atan": "atan",
+    **{kind: kind.lower() for kind in ("Tan", "Asin", "Acos", "Atan", "Sinh", "Cosh", "Asinh", "Acosh", "Atanh")},
     "FloorMod": "floor_mod",
     "NotEqual": "not_equal",
     "LessEqual": "less_equal",
@@ -34,6 +35,17 @@ _REDUCTIONS = {
 @lowers(*_FUNCTIONS)
 def _elementwise(op: Operation) -> Node:
     return op.build.map(_FUNCTIONS[op.kind], *op.inputs)
+
+
+@lowers("Select")
+def _select(op: Operation) -> Node:
+    """A size may have an alternative that depends on data but is never chosen, as in PyTorch's `one_hot`."""
+    condition, chosen, otherwise = op.inputs
+    if op.dtype.kind == "i" and all(node.rank == 0 for node in op.inputs):
+        value = shape_value(condition)
+        if value is not None and not isinstance(value.item(), Expr):
+            return chosen if value.item() else otherwise
+    return op.build.map("select", *op.inputs)
 
 
 @lowers("BitwiseAnd", "BitwiseOr", "BitwiseXor", "BitwiseNot")
@@ -74,6 +86,19 @@ def _squared_difference(op: Operation) -> Node:
 @lowers("Round")
 def _round(op: Operation) -> Node:
     return op.build.map("round_even" if op.attributes["mode"] == "half_to_even" else "round_away", *op.inputs)
+
+
+@lowers("FakeQuantize")
+def _fake_quantize(op: Operation) -> Node:
+    build, (data, low, high, output_low, output_high), steps = op.build, op.inputs, op.attributes["levels"] - 1
+    if op.dtype != F32:
+        raise build.refuse(f"FakeQuantize of {op.dtype}")
+    fraction = build.map("divide", build.map("subtract", data, low), build.map("subtract", high, low))
+    level = build.map("round_even", build.map("multiply", fraction, steps))
+    step = build.map("divide", build.map("subtract", output_high, output_low), steps)
+    result = build.map("add", build.map("multiply", level, step), output_low)
+    result = build.map("select", build.map("greater", data, build.map("maximum", low, high)), output_high, result)
+    return build.map("select", build.map("less_equal", data, build.map("minimum", low, high)), output_low, result)
 
 
 @lowers(*_REDUCTIONS)

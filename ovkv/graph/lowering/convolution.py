@@ -6,6 +6,7 @@ from functools import reduce
 import numpy as np
 
 from ovkv.graph import dims
+from ovkv.graph.builder import Builder
 from ovkv.graph.dims import Dim, volume
 from ovkv.graph.ir import F32, Node
 from ovkv.graph.lowering.operation import Operation, lowers
@@ -52,10 +53,18 @@ def _windows(op: Operation, data: Node, kernel: Sequence[Dim], padding: float) -
 @lowers("Convolution", "GroupConvolution")
 def _convolution(op: Operation) -> Node:
     build, (data, filters) = op.build, op.inputs
-    groups, outputs, inputs, *kernel = filters.shape if op.kind == "GroupConvolution" else (1, *filters.shape)
+    if op.kind == "Convolution":
+        filters = build.reshape(filters, (1, *filters.shape))
+    groups, _, inputs, *kernel = filters.shape
     build.same(data.shape[1], groups * inputs)
-    windows, spatial = _windows(op, data, kernel, 0), len(kernel)
-    batch, positions, depth = data.shape[0], windows.shape[2 : 2 + spatial], inputs * volume(kernel)
+    return convolve(build, _windows(op, data, kernel, 0), filters)
+
+
+def convolve(build: Builder, windows: Node, filters: Node) -> Node:
+    """Of [batch, channels, *positions, *kernel] with [groups, outputs, inputs, *kernel]."""
+    groups, outputs, inputs, *kernel = filters.shape
+    spatial = len(kernel)
+    batch, positions, depth = windows.shape[0], windows.shape[2 : 2 + spatial], inputs * volume(kernel)
     if outputs == inputs == 1 and spatial == 1 and isinstance(depth, int) and depth <= _MOST_TAPS:
         weights = build.reshape(filters, (groups, depth))
         taps = [build.reshape(build.slice(windows, {3: (tap, 1, 1)}), windows.shape[:3]) for tap in range(depth)]

@@ -168,6 +168,27 @@ def _one_hot(op: Operation) -> Node:
     return build.map("select", build.map("equal", indices, build.coordinates(shape, axis)), on, off)
 
 
+@lowers("Eye")
+def _eye(op: Operation) -> Node:
+    build, batch = op.build, op.dims(3) if len(op.inputs) > 3 else []
+    shape = (*op.dims(0), *op.dims(1))
+    diagonals = build.map("subtract", build.coordinates(shape, 1), build.coordinates(shape, 0))
+    ones = build.map("equal", diagonals, build.convert(build.reshape(op.inputs[2], ()), I64))
+    return build.broadcast(build.convert(ones, op.dtype), (*batch, *shape))
+
+
+@lowers("ReverseSequence")
+def _reverse_sequence(op: Operation) -> Node:
+    build, (data, lengths) = op.build, op.inputs
+    batch_axis, axis = (op.attributes[name] % data.rank for name in ("batch_axis", "seq_axis"))
+    rows = build.same(data.shape[batch_axis], lengths.shape[0])
+    steps, lengths = build.range(0, data.shape[axis]), build.reshape(build.convert(lengths, I64), (rows, 1))
+    mirrored = build.map("subtract", build.map("subtract", lengths, 1), steps)
+    places = build.map("select", build.map("less", steps, lengths), mirrored, steps)
+    result = build.gather(build.move_axis(data, batch_axis, 0), places, axis + (axis < batch_axis), batch_dims=1)
+    return build.move_axis(result, 0, batch_axis)
+
+
 @lowers("TopK")
 def _top_k(op: Operation) -> list[Node]:
     build, data, (count,) = op.build, op.inputs[0], op.dims(1)

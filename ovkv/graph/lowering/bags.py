@@ -1,0 +1,61 @@
+"""Sums and means of bags of embeddings."""
+
+from ovkv.graph.builder import Builder
+from ovkv.graph.dims import Dim, volume
+from ovkv.graph.ir import I64, Node
+from ovkv.graph.lowering.operation import Operation, lowers
+
+
+def _embeddings(op: Operation, weights_input: int) -> Node:
+    build, (table, indices) = op.build, op.inputs[:2]
+    rows = build.gather(table, indices, 0)
+    if len(op.inputs) <= weights_input:
+        return rows
+    weights = op.inputs[weights_input]
+    return build.map("multiply", rows, build.reshape(weights, (*weights.shape, *[1] * (table.rank - 1))))
+
+
+@lowers("EmbeddingBagPacked", "EmbeddingBagPackedSum")
+def _packed_bags(op: Operation) -> Node:
+    total = op.build.reduce(op.attributes.get("reduction", "sum"), _embeddings(op, 2), [1])
+    return op.build.reshape(total, (total.shape[0], *total.shape[2:]))
+
+
+def _totals(build: Builder, values: Node, bags: Node, count: Dim) -> Node:
+    """The sum of each bag's rows of `values`."""
+    zeros = build.broadcast(build.constant(0, values.dtype), (count, *values.shape[1:]))
+    targets = build.broadcast(build.reshape(bags, (*bags.shape, *[1] * (values.rank - 1))), values.shape)
+    return build.scatter("sum", zeros, targets, values, 0)
+
+
+def _histogram(build: Builder, numbers: Node, count: Dim) -> Node:
+    return _totals(build, build.broadcast(build.constant(1, I64), numbers.shape), numbers, count)
+
+
+def _pooled_bags(op: Operation, bags: Node, count: Dim, default_input: int) -> Node:
+    """`bags` has the bag of each index. The optional inputs are an empty bag's index and the weights."""
+    build, table = op.build, op.inputs[0]
+    result = _totals(build, _embeddings(op, default_input + 1), bags, count)
+    sizes = build.reshape(_histogram(build, bags, count), (count, *[1] * (table.rank - 1)))
+    if op.attributes.get("reduction") == "mean":
+        result = build.map("divide", result, build.convert(build.map("maximum", sizes, 1), result.dtype))
+    if len(op.inputs) <= default_input:
+        return result
+    default = op.inputs[default_input]
+    takes_default = build.map("and", build.map("equal", sizes, 0), build.map("greater_equal", default, 0))
+    return build.map("select", takes_default, build.gather(table, default, 0), result)
+
+
+@lowers("EmbeddingBagOffsets", "EmbeddingBagOffsetsSum")
+def _offset_bags(op: Operation) -> Node:
+    build, (_, indices, offsets) = op.build, op.inputs[:3]
+    count, starts = volume(offsets.shape), _histogram(build, offsets, volume(indices.shape))
+    begun = build.node("cumsum", [starts], I64, starts.shape, axis=0, exclusive=False, reverse=False)
+    # Indices before the first offset go to a bag past the last, which a scatter skips.
+    bags = build.map("select", build.map("equal", begun, 0), build.sizes([count], ()), build.map("subtract", begun, 1))
+    return _pooled_bags(op, bags, count, 3)
+
+
+@lowers("EmbeddingSegmentsSum")
+def _segment_bags(op: Operation) -> Node:
+    return _pooled_bags(op, op.inputs[2], op.dims(3)[0], 4)

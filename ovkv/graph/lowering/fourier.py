@@ -1,0 +1,75 @@
+"""Fourier transforms, as products with matrices of cosines and sines. A complex tensor's last axis is 2."""
+
+import math
+
+from ovkv.graph import dims
+from ovkv.graph.builder import Builder
+from ovkv.graph.dims import Dim
+from ovkv.graph.ir import F32, Node
+from ovkv.graph.lowering.operation import Operation, lowers
+
+_LONGEST_SIGNAL = 4096  # time and memory grow with its square
+
+
+def _rotations(build: Builder, length: Dim, inputs: Dim, outputs: Dim, inverse: bool) -> Node:
+    """[inputs, 2, outputs, 2]: what the real and the imaginary part of each input adds to those of each output."""
+    problem = f"a Fourier transform takes 1 to {_LONGEST_SIGNAL} points, not {{}}"
+    build.require(dims.less(0, length) * dims.less(length, _LONGEST_SIGNAL + 1), problem, length)
+    products = build.map("multiply", build.reshape(build.range(0, inputs), (inputs, 1, 1, 1)), _column(build, outputs))
+    # Whole turns are dropped in integers, where that is exact.
+    steps = build.convert(build.map("mod", products, build.sizes([length], ())), F32)
+    turns = build.map("divide", steps, build.sizes([length], (), F32))
+    angles = build.map("multiply", turns, 2 * math.pi if inverse else -2 * math.pi)
+    cosines, sines = build.map("cos", angles), build.map("sin", angles)
+    from_real, from_imaginary = [cosines, sines], [build.map("negative", sines), cosines]
+    matrix = build.concat([build.concat(from_real, 3), build.concat(from_imaginary, 3)], 1)
+    return build.map("divide", matrix, build.sizes([length], (), F32)) if inverse else matrix
+
+
+def _column(build: Builder, count: Dim) -> Node:
+    return build.reshape(build.range(0, count), (count, 1))
+
+
+def _applied(build: Builder, data: Node, axis: int, matrix: Node) -> Node:
+    """What the data has beyond the matrix's inputs is left out. Either side may have a real part alone."""
+    inputs, _, outputs, result_parts = matrix.shape
+    parts, last = data.shape[-1], data.rank - 2
+    moved = build.move_axis(build.slice(data, {axis: (0, inputs, 1)}), axis, last)
+    outer, matrix = moved.shape[:last], build.slice(matrix, {1: (0, parts, 1)})
+    rows = build.reshape(moved, (*(outer or (1,)), inputs * parts))
+    product = build.matmul(rows, build.reshape(matrix, (inputs * parts, outputs * result_parts)))
+    return build.move_axis(build.reshape(product, (*outer, outputs, result_parts)), last, axis)
+
+
+def _transform(build: Builder, data: Node, axis: int, length: Dim, outputs: Dim, inverse: bool) -> Node:
+    inputs = dims.minimum(data.shape[axis], length)  # padding with zeros would add nothing
+    return _applied(build, data, axis, _rotations(build, length, inputs, outputs, inverse))
+
+
+def _to_real_signal(build: Builder, data: Node, axis: int, length: Dim) -> Node:
+    """Each frequency but the lowest and the highest also stands for its mirror image."""
+    inputs = dims.minimum(data.shape[axis], dims.floor_divide(length, 2) + 1)
+    doubled = build.reshape(build.range(0, inputs, 2), (inputs, 1, 1, 1))
+    is_single = build.map("equal", build.map("mod", doubled, build.sizes([length], ())), 0)
+    matrix = build.slice(_rotations(build, length, inputs, length, inverse=True), {3: (0, 1, 1)})
+    result = _applied(build, data, axis, build.map("select", is_single, matrix, build.map("add", matrix, matrix)))
+    return build.reshape(result, result.shape[:-1])
+
+
+@lowers("DFT", "IDFT", "RDFT", "IRDFT")
+def _fourier(op: Operation) -> Node:
+    build, data, inverse = op.build, op.inputs[0], op.kind.startswith("I")
+    if op.kind == "RDFT":
+        data = build.reshape(data, (*data.shape, 1))
+    axes = op.axes(1, data.rank - 1)
+    lengths = {axis: data.shape[axis] for axis in axes}
+    if op.kind == "IRDFT":
+        lengths[axes[-1]] = 2 * (lengths[axes[-1]] - 1)
+    if len(op.inputs) > 2:
+        lengths |= {axis: length for axis, length in zip(axes, op.dims(2), strict=True) if length != -1}
+    for axis, length in lengths.items():
+        if op.kind == "IRDFT" and axis == axes[-1]:
+            return _to_real_signal(build, data, axis, length)
+        outputs = dims.floor_divide(length, 2) + 1 if op.kind == "RDFT" and axis == axes[-1] else length
+        data = _transform(build, data, axis, length, outputs, inverse)
+    return data
