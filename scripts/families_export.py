@@ -1,6 +1,7 @@
 """Exports small random-weight models of many families with optimum-intel, into tests/families/exports.
 
 Needs the `export` extra. Each transformers version spells masks and RoPE differently, so run it under each.
+Some families export under one version only; docs/models.md gives the version of each export.
 Usage: python scripts/families_export.py [NAME ...]
 """
 
@@ -31,6 +32,16 @@ MLP = {"intermediate_size": 40}
 GROUPED = MLP | {"num_key_value_heads": 2, "head_dim": 12}
 EXPERTS = GROUPED | {"intermediate_size": 20, "num_experts_per_tok": 2}
 MIXED_WINDOWS = {"sliding_window": 8, "layer_types": ["sliding_attention", "full_attention"]}
+HYBRID = {"layer_types": ["linear_attention", "full_attention"], "linear_conv_kernel_dim": 4} | {
+    **{"linear_num_key_heads": 2, "linear_num_value_heads": 4, "linear_key_head_dim": 6, "linear_value_head_dim": 10}
+}
+SHARED_EXPERTS = EXPERTS | {"num_experts": 4, "moe_intermediate_size": 20, "shared_expert_intermediate_size": 20}
+MAMBA = {"mamba_n_heads": 4, "mamba_d_state": 6, "mamba_chunk_size": 8, "mamba_expand": 1}
+GEMMA3N = {
+    **{"num_hidden_layers": 4, "num_kv_shared_layers": 2, "layer_types": MIXED_WINDOWS["layer_types"] * 2},
+    **{"vocab_size_per_layer_input": 99, "hidden_size_per_layer_input": 6, "laurel_rank": 6, "altup_num_inputs": 2},
+    **{"activation_sparsity_pattern": [0.5, 0.0, 0.0, 0.0], "sliding_window": 8},
+}
 LONG_ROPE = {"type": "longrope", "short_factor": [1.0] * 6, "long_factor": [3.0] * 6}
 
 # name: (transformers' model type, config arguments)
@@ -69,6 +80,32 @@ DECODERS = {
     "xglm": ("xglm", {"ffn_dim": 40}),
     "qwen3_moe": ("qwen3_moe", EXPERTS | {"num_experts": 4, "moe_intermediate_size": 20}),
     "phi3-longrope": ("phi3", MLP | {"original_max_position_embeddings": 64, "rope_scaling": LONG_ROPE}),
+    "falcon-40b": ("falcon", {"ffn_hidden_size": 40, "new_decoder_architecture": True, "num_kv_heads": 2}),
+    "falcon-alibi": ("falcon", {"ffn_hidden_size": 40, "alibi": True, "multi_query": False, "parallel_attn": False}),
+    "gpt_neox_japanese": ("gpt_neox_japanese", {"intermediate_multiple_size": 1}),
+    "pegasus": ("pegasus", {"decoder_layers": 2, "decoder_attention_heads": 4, "decoder_ffn_dim": 40}),
+    "gpt_oss": ("gpt_oss", EXPERTS | MIXED_WINDOWS | {"num_local_experts": 4}),
+    "phimoe": ("phimoe", EXPERTS | {"num_local_experts": 4}),
+    "granitemoe": ("granitemoe", EXPERTS | {"num_local_experts": 4}),
+    "llama4": (
+        "llama4_text",
+        EXPERTS | {"num_local_experts": 4, "intermediate_size_mlp": 40, "no_rope_layers": [1, 0]},
+    ),
+    "gemma3n": ("gemma3n_text", GROUPED | GEMMA3N),
+    "mamba": ("mamba", {"state_size": 6, "expand": 1}),
+    "falcon_mamba": ("falcon_mamba", {"state_size": 6, "expand": 1}),
+    "zamba2": (
+        "zamba2",
+        MLP | {"layers_block_type": ["mamba", "hybrid"], "n_mamba_heads": 4, "mamba_d_state": 6, "chunk_size": 8},
+    ),
+    "granitemoehybrid": (
+        "granitemoehybrid",
+        EXPERTS
+        | MAMBA
+        | {"num_local_experts": 4, "shared_intermediate_size": 20, "layer_types": ["mamba", "attention"]},
+    ),
+    "qwen3_next": ("qwen3_next", SHARED_EXPERTS | HYBRID),
+    "qwen3_5": ("qwen3_5_text", GROUPED | HYBRID | {"head_dim": 16}),
 }
 TOKENS = {"vocab_size": 99, "pad_token_id": 0, "eos_token_id": 2, "decoder_start_token_id": 1}
 T5 = {"d_model": 48, "d_kv": 12, "d_ff": 40, "num_layers": 2, "num_heads": 4, "feed_forward_proj": "gated-gelu"}

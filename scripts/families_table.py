@@ -13,7 +13,6 @@ from tests.support.compiling import compile_exact
 
 PAGE = Path(__file__).parents[1] / "docs" / "models.md"
 START, END = "<!-- families -->\n", "<!-- end of families -->\n"
-VERSIONS = {"4": "4.57", "5": "5.5"}
 COLUMNS = ["Family", "transformers", "Largest error", "State", "Mask", "Trim", "Batched", "Same bits in pieces"]
 
 
@@ -21,20 +20,30 @@ def yes(condition):
     return "yes" if condition else "no"
 
 
+def parts(mask):
+    """A window is causal too."""
+    return mask.replace("causal, window", "window").split(", ")
+
+
+def transformers_version(name):
+    model = exported(name, "decoder" if name in SEQ2SEQ else None)()
+    return model.get_rt_info(["optimum", "transformers_version"]).astype(str).rsplit(".", 1)[0]
+
+
 def abilities(name):
     explanation = compile_exact(exported(name, "decoder" if name in SEQ2SEQ else None)).explain()
     kinds = dict.fromkeys(re.findall(r"^ +\d+  (paged|write-once|dense) (?!attention)", explanation, re.MULTILINE))
-    masks = dict.fromkeys(mask.split(", ")[-1] for mask in re.findall(r"paged attention\((.*)\)", explanation))
+    masks = dict.fromkeys(mask for each in re.findall(r"paged attention\((.*)\)", explanation) for mask in parts(each))
     flags = "dense" not in kinds, "Packable: yes" in explanation, is_invariant(name)
-    return ", ".join(kinds), ", ".join(masks), *map(yes, flags)
+    return ", ".join(kinds), ", ".join(masks) or "none", *map(yes, flags)
 
 
 def table():
     """Versions that behave alike share a row."""
     rows = defaultdict(dict)
     for name in EXPORTS:
-        version, family = name.split("/")
-        rows[family, abilities(name)][VERSIONS[version]] = (seq2seq_error if name in SEQ2SEQ else decoder_error)(name)
+        error = (seq2seq_error if name in SEQ2SEQ else decoder_error)(name)
+        rows[name.split("/")[1], abilities(name)][transformers_version(name)] = error
     lines = [COLUMNS, ["---"] * len(COLUMNS)]
     for (family, cells), errors in sorted(rows.items()):
         lines.append([family, ", ".join(errors), f"{max(errors.values()):.0e}", *cells])

@@ -81,8 +81,9 @@ def test_a_decoder_passes_every_check():
         (exported("5/t5", "encoder"), {"fork", "shared passes", "other steps", "trim", "save and load"}),
         (graphs.recurrent_cell, {"shared passes", "other steps", "trim"}),
         (graphs.bare_concat, {"shared passes", "other steps", "trim"}),
+        (exported("4/mamba"), {"shared passes", "other steps", "trim"}),
     ],
-    ids=["cross-attention", "stateless", "recurrent", "growing"],
+    ids=["cross-attention", "stateless", "recurrent", "growing", "mamba"],
 )
 def test_other_models_get_the_checks_that_apply(checked, tmp_path, model, skipped):
     entries = checked(saved(model(), tmp_path))

@@ -62,7 +62,12 @@ def prepare_step(state: RequestState, arrays: dict[str, np.ndarray], last_logits
     rows = beams.tolist()
     histories = tuple([sequences.histories[row] for row in rows]) if sequences.rows > max(rows) else (_NEW_ROW,) * batch
     if source:
-        histories = _follow_mask_and_positions(arrays, derivable, histories, sequences.length, tokens)
+        visible = None
+        if ATTENTION_MASK in derivable:
+            first = 0 if engine.graph.mask_covers_past else sequences.length
+            histories, visible = _follow_mask(arrays, histories, first, sequences.length, tokens)
+        if POSITION_IDS in derivable:
+            histories = _follow_positions(arrays, histories, visible, sequences.length, tokens)
     if BEAM_IDX in derivable:
         arrays.setdefault(BEAM_IDX, beams)
 
@@ -128,21 +133,35 @@ def _beams(state: RequestState, given: np.ndarray | None, batch: int, source: st
     return given
 
 
-def _follow_mask_and_positions(
-    arrays: dict[str, np.ndarray], derivable: set[str], histories: tuple[RowHistory, ...], past: int, tokens: int
+def _follow_mask(
+    arrays: dict[str, np.ndarray], histories: tuple[RowHistory, ...], first: int, past: int, tokens: int
+) -> tuple[tuple[RowHistory, ...], np.ndarray | None]:
+    """Adds the mask, which starts at token `first`, to `arrays` if it is missing.
+
+    Returns what each row remembers afterwards and, if any new token is hidden, which of them are visible.
+    """
+    if ATTENTION_MASK not in arrays:
+        arrays[ATTENTION_MASK] = _derived_mask(histories, first, past + tokens)
+        return histories, None
+    mask = arrays[ATTENTION_MASK]
+    if mask.shape != (len(histories), past + tokens - first):
+        length = f"the {past} past tokens plus the {tokens} new ones"
+        if first:
+            length = f"the {tokens} new tokens alone in this model"
+        raise InputError(
+            f"attention_mask has shape {describe(mask.shape)}, "
+            f"but must be {describe((len(histories), past + tokens - first))}: its length is {length}"
+        )
+    hidden = _hidden_tokens(mask, first)
+    visible = mask[:, -tokens:] != 0 if any(row and row[-1] >= past for row in hidden) else None
+    pairs = zip(hidden, histories, strict=True)
+    return tuple(RowHistory(old.hidden + row if first else row, old.shifts) for row, old in pairs), visible
+
+
+def _follow_positions(
+    arrays: dict[str, np.ndarray], histories: tuple[RowHistory, ...], visible: np.ndarray | None, past: int, tokens: int
 ) -> tuple[RowHistory, ...]:
-    """Adds the two inputs to `arrays` where they are missing, and returns what each row remembers afterwards."""
-    visible = None  # of the new tokens, if any is hidden
-    if ATTENTION_MASK in derivable and ATTENTION_MASK in arrays:
-        mask = arrays[ATTENTION_MASK]
-        hidden = _hidden_tokens(mask, len(histories), past, tokens)
-        if any(row and row[-1] >= past for row in hidden):
-            visible = mask[:, past:] != 0
-        histories = tuple(RowHistory(row, history.shifts) for row, history in zip(hidden, histories, strict=True))
-    elif ATTENTION_MASK in derivable:
-        arrays[ATTENTION_MASK] = _derived_mask(histories, past + tokens)
-    if POSITION_IDS not in derivable:
-        return histories
+    """Adds the positions to `arrays` if they are missing, and returns what each row remembers afterwards."""
     # Counting back from the row's end needs no walk over its past.
     ends = [history.next_position(past + tokens) for history in histories]
     if visible is None:
@@ -169,23 +188,18 @@ def _follow_mask_and_positions(
     )
 
 
-def _hidden_tokens(mask: np.ndarray, batch: int, past: int, tokens: int) -> list[tuple[int, ...]]:
-    if mask.shape != (batch, past + tokens):
-        raise InputError(
-            f"attention_mask has shape {describe(mask.shape)}, but must be {describe((batch, past + tokens))}: "
-            f"its length is the {past} past tokens plus the {tokens} new ones"
-        )
+def _hidden_tokens(mask: np.ndarray, first: int) -> list[tuple[int, ...]]:
     if not np.count_nonzero(mask != 1):
-        return [()] * batch
+        return [()] * len(mask)
     wrong = mask[(mask != 0) & (mask != 1)]
     if wrong.size:
         raise InputError(f"attention_mask holds {wrong[0]}; it must hold only 0 and 1")
-    return [tuple(np.flatnonzero(row == 0).tolist()) for row in mask]
+    return [tuple((first + np.flatnonzero(row == 0)).tolist()) for row in mask]
 
 
-def _derived_mask(histories: tuple[RowHistory, ...], length: int) -> np.ndarray:
-    if not any(history.hidden for history in histories):
-        return np.broadcast_to(True, (len(histories), length))  # costs nothing, however long the past
+def _derived_mask(histories: tuple[RowHistory, ...], first: int, length: int) -> np.ndarray:
+    if first or not any(history.hidden for history in histories):
+        return np.broadcast_to(True, (len(histories), length - first))  # costs nothing, however long the past
     mask = np.ones((len(histories), length), bool)
     for row, history in zip(mask, histories, strict=True):
         row[list(history.hidden)] = False

@@ -35,9 +35,10 @@ Conversation = Sequence[Step]
 
 
 class InputGenerator:
-    def __init__(self, model: ov.Model, shapes: Shapes, seed: int) -> None:
+    def __init__(self, model: ov.Model, shapes: Shapes, seed: int, mask_covers_past: bool = True) -> None:
         """`shapes` fixes the shapes of some inputs."""
         self._seed = seed
+        self._mask_covers_past = mask_covers_past
         self._ports = {port_name(port, index): port for index, port in enumerate(model.inputs)}
         self._shapes = {name: port.get_partial_shape() for name, port in self._ports.items()}
         for name, shape in shapes.items():
@@ -58,7 +59,7 @@ class InputGenerator:
     def can_be_recut(self) -> bool:
         """Whether a step has any number of tokens, and no input that belongs to the step as a whole."""
         known = {*_PER_TOKEN, *_PER_CONVERSATION, ir.ATTENTION_MASK, ir.BEAM_IDX, ir.CACHE_POSITION}
-        return self._tokens_dim == ov.Dimension() and self._shapes.keys() <= known
+        return self._mask_covers_past and self._tokens_dim == ov.Dimension() and self._shapes.keys() <= known
 
     @property
     def takes_padding(self) -> bool:
@@ -70,6 +71,8 @@ class InputGenerator:
         counts = [
             _within(self._tokens_dim, count) for count in step_tokens[: None if self.stateful else _STATELESS_STEPS]
         ]
+        if self.stateful and not self._mask_covers_past:  # Such exports take a prompt, then one token at a time.
+            counts[1:] = [1] * len(counts[1:])
         mask = np.ones((rows, sum(counts)), np.int64)
         if padded:
             # A decoder is padded on the left, an encoder on the right.
@@ -94,11 +97,12 @@ class InputGenerator:
         if name == ir.BEAM_IDX:
             return np.arange(shape[0], dtype=dtype)
         if self._has_tokens and name == ir.CACHE_POSITION:
-            return np.arange(end - tokens, end, dtype=dtype)
+            slots = None if step else _clamped_range(self._ports[name])  # Mamba knows a prompt by that many.
+            return np.arange(slots, dtype=dtype) if slots else np.arange(end - tokens, end, dtype=dtype)
         if self._has_tokens and len(shape) == 2 and name == ir.POSITION_IDS:
             return np.where(mask, mask.cumsum(1) - 1, 1)[:, -tokens:].astype(dtype)
         if self._has_tokens and len(shape) == 2 and name == ir.ATTENTION_MASK and declared[1].is_dynamic:
-            return mask.astype(dtype)
+            return mask[:, 0 if self._mask_covers_past else -tokens :].astype(dtype)
         if name in (ir.ATTENTION_MASK, ir.ENCODER_MASK):
             return np.ones(shape, dtype)
         if self._has_tokens and len(shape) >= 2 and name in _PER_TOKEN:
@@ -118,6 +122,11 @@ class InputGenerator:
 def _within(dim: ov.Dimension, wanted: int) -> int:
     size = max(wanted, dim.get_min_length())
     return size if dim.get_max_length() < 0 else min(size, dim.get_max_length())
+
+
+def _clamped_range(output: Any) -> int | None:
+    users = (target.get_node() for target in output.get_target_inputs())
+    return next((int(node.get_attributes()["max"]) + 1 for node in users if node.get_type_name() == "Clamp"), None)
 
 
 def _table_rows(output: Any) -> int | None:

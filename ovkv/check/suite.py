@@ -25,7 +25,7 @@ def check_model(
 
     model = read_model(file)
     compiled = compile_model(model, device, config)
-    inputs = InputGenerator(model, shapes, seed)
+    inputs = InputGenerator(model, shapes, seed, compiled._engine.graph.mask_covers_past)
     conversations = {"one request": inputs.conversation(0)}
     if inputs.takes_padding:
         conversations["padded batch"] = inputs.conversation(1, padded=True)

@@ -1,6 +1,6 @@
 """Reads an OpenVINO model into ovkv's graph. OpenVINO parses; it computes nothing."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import count
 from typing import Any
 
@@ -10,8 +10,8 @@ import openvino as ov
 from ovkv.errors import UnsupportedModelError
 from ovkv.graph import ir
 from ovkv.graph.builder import Builder
-from ovkv.graph.dims import BATCH, ENCODED, PAST, TOKENS, Dim, Shape, symbol
-from ovkv.graph.ir import F32, Graph, Node, Port, Stored, Variable
+from ovkv.graph.dims import BATCH, ENCODED, PAST, TOKENS, Dim, Shape, evaluate, names_in, symbol
+from ovkv.graph.ir import F32, Graph, Guard, Node, Port, Stored, Variable
 from ovkv.graph.loops import LOOPS, import_loop
 from ovkv.graph.lowering import LOWERINGS, Operation
 from ovkv.graph.lowering.selection import refuse_escaping_selections
@@ -27,6 +27,7 @@ _COMPUTE_TYPES = {
 # What may stand between a cache and its attention: the ops that repeat, scale or transpose key heads.
 _HEAD_REPEATS = frozenset({"Unsqueeze", "Broadcast", "Reshape", "Multiply", "Tile", "Convert", "Transpose"})
 _TOKEN_INPUTS = (ir.INPUT_IDS, ir.INPUTS_EMBEDS, ir.POSITION_IDS, ir.TOKEN_TYPE_IDS)
+_MASK_LENGTH = symbol("mask_length")  # where no cache says how long the past is
 
 
 def port_names(ports: list[Any]) -> list[str]:
@@ -49,7 +50,27 @@ def port_name(port: Any, index: int) -> str:
 
 
 def import_model(model: ov.Model, build: Builder) -> Graph:
-    return _Importer(model, build).graph()
+    graph = _Importer(model, build).graph()
+    if graph.variables and not _can_continue(build.guards) and _masks_only_the_step(model):
+        build.guards.clear()
+        graph = _Importer(model, build, mask_covers_past=False).graph()
+    return graph
+
+
+def _masks_only_the_step(model: ov.Model) -> bool:
+    """Recurrent layers, as in Mamba, may be exported with a mask that leaves the past out."""
+    build = Builder()
+    try:
+        _Importer(model, build, mask_covers_past=False).graph()
+    except UnsupportedModelError:
+        return False
+    return _can_continue(build.guards)
+
+
+def _can_continue(guards: Iterable[Guard]) -> bool:
+    """Whether a second token fits the model, as far as the lengths of the step, the past and the mask decide that."""
+    sizes = {"batch": 1, "rows": 1, "tokens": 1, "past": 1, str(_MASK_LENGTH): 2}
+    return all(evaluate(guard.holds, sizes) for guard in guards if names_in([guard.holds]) <= sizes.keys())
 
 
 def _consumers(operation: Any) -> list[Any]:
@@ -79,7 +100,8 @@ def _with_bodies(operations: list[Any]) -> Iterator[Any]:
 
 
 class _Importer:
-    def __init__(self, model: ov.Model, build: Builder) -> None:
+    def __init__(self, model: ov.Model, build: Builder, mask_covers_past: bool = True) -> None:
+        self._mask_covers_past = mask_covers_past
         self._model = model
         self._build = build
         self._operations = model.get_ordered_ops()
@@ -154,8 +176,9 @@ class _Importer:
         known: dict[str, Shape] = dict.fromkeys(_TOKEN_INPUTS, (BATCH, TOKENS))
         known |= {ir.BEAM_IDX: (BATCH,), ir.ENCODER_STATES: (BATCH,), ir.ENCODER_MASK: (BATCH, ENCODED)}
         is_encoder = not self._model.get_variables() and names <= {*_TOKEN_INPUTS, ir.ATTENTION_MASK}
-        mask = (BATCH, PAST + TOKENS) if self._caches else (BATCH, TOKENS) if is_encoder else (BATCH,)
-        return known | {ir.ATTENTION_MASK: mask}
+        if is_encoder or not self._mask_covers_past:
+            return known | {ir.ATTENTION_MASK: (BATCH, TOKENS)}
+        return known | {ir.ATTENTION_MASK: (BATCH, PAST + TOKENS if self._caches else _MASK_LENGTH)}
 
     def _shape(self, partial: ov.PartialShape, known: dict[int, Dim]) -> Shape:
         if partial.rank.is_dynamic:

@@ -43,7 +43,7 @@ from typing import Any
 
 import numpy as np
 
-from ovkv.graph.dims import Dim, Shape
+from ovkv.graph.dims import TOKENS, Dim, Shape
 
 F32 = np.dtype(np.float32)
 I32 = np.dtype(np.int32)
@@ -158,6 +158,11 @@ class Graph:
     def nodes(self) -> list[Node]:
         """Every node that an output or a variable needs, inputs first."""
         return ordered(self.roots)
+
+    @cached_property
+    def mask_covers_past(self) -> bool:
+        """If not, attention_mask has a column for each of the step's tokens and no others."""
+        return not any(port.name == ATTENTION_MASK and port.node.shape[1:] == (TOKENS,) for port in self.inputs)
 
     @property
     def roots(self) -> list[Node]:

@@ -3,9 +3,14 @@
 import numpy as np
 
 from tests.families.exports import VOCABULARY, exported
-from tests.support.compiling import compile_exact
-from tests.support.feeds import full_feed, left_pad
+from tests.support.compiling import compile_exact, compile_private
+from tests.support.feeds import full_feed, left_pad, request_after, solo_logits
+from tests.support.passes import PassGate
 from tests.support.reference import compile_reference
+
+MAMBA = ("4/mamba", "4/falcon_mamba")
+STEP_MASKS = (*MAMBA, "4/zamba2")  # These take a prompt, then single tokens, with a mask of those alone.
+MAMBA_KERNEL = 4
 
 
 def tokens(count, seed=0):
@@ -18,24 +23,37 @@ def accepted(compiled, feed):
     return {name: value for name, value in feed.items() if name in names}
 
 
-def chat(compiled, prompts, **other_inputs):
+def feed_for(name, compiled, feed):
+    """A full feed as optimum-intel gives it to this family."""
+    count, end = feed["input_ids"].shape[1], feed["attention_mask"].shape[1]
+    # Mamba knows a prompt by the length of this input.
+    positions = np.arange(MAMBA_KERNEL) if name in MAMBA and count == end else np.arange(end - count, end)
+    mask = feed["attention_mask"][:, -count if name in STEP_MASKS else 0 :].copy()
+    return accepted(compiled, feed | {"cache_position": positions, "attention_mask": mask})
+
+
+def chat(name, compiled, prompts, rows=slice(None)):
     """Logits of the real tokens: a left-padded prefill, single tokens across a page's end, then a second prompt."""
     request = compiled.create_infer_request()
     ids, mask = left_pad(prompts)
-    logits = []
-    for turn, count in enumerate([1, 1, 1, 1, 5, 0]):
-        feed = accepted(compiled, full_feed(ids, mask=mask) | other_inputs)
-        logits.append(request.infer(feed)["logits"][mask[:, -ids.shape[1] :] == 1])
+    logits, real = [], mask[rows] == 1
+    for turn, count in enumerate([1, 1, 1, 1, 1 if name in STEP_MASKS else 5, 0]):
+        logits.append(request.infer(feed_for(name, compiled, full_feed(ids[rows], mask=mask[rows])))["logits"])
         ids = tokens((len(prompts), count), seed=turn)
         mask = np.pad(mask, ((0, 0), (0, count)), constant_values=1)
-    return np.concatenate(logits)
+    return np.concatenate(logits, 1)[np.pad(real, ((0, 0), (0, mask.shape[1] - real.shape[1])), constant_values=True)]
 
 
 def decoder_error(name):
     """The largest difference of any logit from the exact reference."""
     ours, reference = compile_exact(exported(name)), compile_reference(exported(name))
-    batches = [[tokens(14)], [tokens(3, seed=1), tokens(13, seed=2)]]
-    return max(np.abs(chat(ours, prompts) - chat(reference, prompts)).max() for prompts in batches)
+    errors = []
+    for prompts in ([tokens(14)], [tokens(3, seed=1), tokens(13, seed=2)]):
+        # OpenVINO 2026.5 gives a row of Zamba2 other logits in a batch than alone.
+        parts = [[row] for row in range(len(prompts))] if name == "4/zamba2" else [slice(None)]
+        expected = np.concatenate([chat(name, reference, prompts, rows) for rows in parts])
+        errors.append(np.abs(chat(name, ours, prompts) - expected).max())
+    return max(errors)
 
 
 def encoder_feed(name, rows, length=11, seed=0):
@@ -51,10 +69,8 @@ def encoded(encoder, feed):
     return states | ({"encoder_attention_mask": feed["attention_mask"]} if "attention_mask" in feed else {})
 
 
-def decode(request, compiled, ids, past, context, beam_idx=None):
-    feed = full_feed(ids, past, beam_idx=beam_idx) | context
-    feed["cache_position"] = feed["position_ids"][0]
-    return request.infer(accepted(compiled, feed))["logits"]
+def decode(request, compiled, ids, past, context, beam_idx=None, name=None):
+    return request.infer(feed_for(name, compiled, full_feed(ids, past, beam_idx=beam_idx) | context))["logits"]
 
 
 def seq2seq_error(name):
@@ -74,7 +90,28 @@ def is_invariant(name):
     context = {}
     if any("encoder_hidden_states" in port.get_names() for port in compiled.inputs):
         context = encoded(compile_exact(exported(name, "encoder")), encoder_feed(name, rows=1))
-    whole = decode(compiled.create_infer_request(), compiled, ids, 0, context)
+    whole = decode(compiled.create_infer_request(), compiled, ids, 0, context, name=name)
     request = compiled.create_infer_request()
-    pieces = [decode(request, compiled, ids[a:b], a, context) for a, b in [(0, 1), (1, 17), (17, 18), (18, 21)]]
+    cuts = [(0, 1), (1, 17), (17, 18), (18, 21)]
+    pieces = [decode(request, compiled, ids[a:b], a, context, name=name) for a, b in cuts]
     return np.array_equal(whole, np.concatenate(pieces, axis=1))
+
+
+def assert_bits_survive_a_shared_pass(name, monkeypatch):
+    compiled = compile_private(exported(name))
+    chats = [tokens(length, seed=length) for length in (40, 3, 170)]
+    expected = [solo_logits(compiled, ids) for ids in chats]
+    pasts = [39, 0, 150]
+    requests = [
+        request_after(compiled, ids[:past]) if past else compiled.create_infer_request()
+        for ids, past in zip(chats, pasts, strict=True)
+    ]
+    with PassGate(compiled, monkeypatch) as gate:
+        compiled.create_infer_request().start_async({"input_ids": tokens((1, 1))})
+        gate.wait_for_pass()
+        for request, ids, past in zip(requests, chats, pasts, strict=True):
+            request.start_async({"input_ids": ids[None, past:]})
+    for request, logits, past in zip(requests, expected, pasts, strict=True):
+        request.wait()
+        np.testing.assert_array_equal(request.results["logits"], logits[:, past:])
+    assert gate.sizes[1] == 3

@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 
 import ovkv
-from tests.families.checks import accepted, tokens
+from tests.families.checks import accepted, assert_bits_survive_a_shared_pass, tokens
 from tests.families.exports import exported
 from tests.support.compiling import compile_exact, compile_private
 from tests.support.feeds import full_feed, request_after, solo_logits, step
-from tests.support.passes import PassGate
 from tests.support.reference import assert_close, compile_reference
 
 each_family = pytest.mark.parametrize("name", ["4/bloom", "5/bloom", "4/mpt", "5/mpt"])
@@ -21,23 +20,7 @@ def on_openvino(name, ids, mask=None):
 
 @each_family
 def test_requests_share_a_pass_and_keep_their_bits(name, monkeypatch):
-    compiled = compile_private(exported(name))
-    chats = [tokens(length, seed=length) for length in (40, 3, 170)]
-    expected = [solo_logits(compiled, ids) for ids in chats]
-    pasts = [39, 0, 150]
-    requests = [
-        request_after(compiled, ids[:past]) if past else compiled.create_infer_request()
-        for ids, past in zip(chats, pasts, strict=True)
-    ]
-    with PassGate(compiled, monkeypatch) as gate:
-        compiled.create_infer_request().start_async({"input_ids": tokens((1, 1))})
-        gate.wait_for_pass()
-        for request, ids, past in zip(requests, chats, pasts, strict=True):
-            request.start_async({"input_ids": ids[None, past:]})
-    for request, logits, past in zip(requests, expected, pasts, strict=True):
-        request.wait()
-        np.testing.assert_array_equal(request.results["logits"], logits[:, past:])
-    assert gate.sizes[1] == 3
+    assert_bits_survive_a_shared_pass(name, monkeypatch)
 
 
 @each_family

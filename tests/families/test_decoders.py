@@ -4,14 +4,23 @@ import numpy as np
 import pytest
 
 import ovkv
-from tests.families.checks import decoder_error, is_invariant, tokens
+from tests.families.checks import (
+    MAMBA,
+    STEP_MASKS,
+    assert_bits_survive_a_shared_pass,
+    decode,
+    decoder_error,
+    is_invariant,
+    tokens,
+)
 from tests.families.exports import DECODERS, exported
 from tests.support.compiling import compile_exact
 from tests.support.feeds import request_after, solo_logits, step
 from tests.support.reference import LOGIT_TOLERANCE, assert_close, reference_logits
 
-UNPACKED = ("mixtral", "qwen3_moe", "lfm2")
 HYBRID = "4/lfm2"
+RECURRENT = (HYBRID, *STEP_MASKS, "4/qwen3_next", "5/qwen3_5", "5/granitemoehybrid")
+UNPACKED = (*RECURRENT, "4/mixtral", "4/qwen3_moe", "4/llama4", "5/granitemoe")
 
 
 @pytest.mark.parametrize("name", DECODERS)
@@ -19,7 +28,7 @@ def test_logits_are_openvinos(name):
     assert decoder_error(name) < LOGIT_TOLERANCE
 
 
-@pytest.mark.parametrize("name", DECODERS)
+@pytest.mark.parametrize("name", [name for name in DECODERS if name not in STEP_MASKS])
 def test_a_prompt_gives_the_same_bits_whole_and_in_pieces(name):
     assert is_invariant(name)
 
@@ -27,12 +36,31 @@ def test_a_prompt_gives_the_same_bits_whole_and_in_pieces(name):
 @pytest.mark.parametrize("name", DECODERS)
 def test_the_fast_path(name):
     explanation = compile_exact(exported(name)).explain()
-    assert "paged attention" in explanation
-    assert ("dense" in explanation) == (name == HYBRID)
-    assert ("Packable: yes" in explanation) == (not name.endswith(UNPACKED))
+    assert ("paged attention" in explanation) == (name not in MAMBA)
+    assert ("dense" in explanation) == (name in RECURRENT)
+    assert ("Packable: yes" in explanation) == (name not in UNPACKED)
 
 
-@pytest.mark.parametrize("name", ["5/bloom", "5/mpt", "5/gpt2", "4/gemma3", "4/mixtral"])
+@pytest.mark.parametrize(
+    "name", ["5/mixtral", "5/phimoe", "5/gpt_oss", "5/gemma3n", "5/falcon-40b", "5/falcon-alibi", "5/pegasus"]
+)
+def test_requests_share_a_pass_and_keep_their_bits(name, monkeypatch):
+    assert_bits_survive_a_shared_pass(name, monkeypatch)
+
+
+@pytest.mark.parametrize("name", ["4/mamba", "4/zamba2"])
+def test_a_mask_of_the_step_alone_is_derived_and_checked(name):
+    compiled, ids = compile_exact(exported(name)), tokens(7)
+    given = compiled.create_infer_request()
+    decode(given, compiled, ids[:6], 0, {}, name=name)
+    derived, position = given.fork(), {"cache_position": [6]} if name in MAMBA else {}
+    with pytest.raises(ovkv.InputError, match="the 1 new tokens alone"):
+        step(derived, ids[6:], attention_mask=np.ones((1, 7), np.int64), **position)
+    expected = decode(given, compiled, ids[6:], 6, {}, name=name)
+    np.testing.assert_array_equal(step(derived, ids[6:], **position), expected)
+
+
+@pytest.mark.parametrize("name", ["5/bloom", "5/mpt", "5/gpt2", "4/gemma3", "4/mixtral", "5/gemma3n"])
 def test_fork_and_trim(name):
     compiled, ids = compile_exact(exported(name)), tokens(24)
     request = request_after(compiled, ids[:20])

@@ -64,6 +64,12 @@ def test_nothing_of_a_chat_remains_in_recurrent_layers(load):
     assert [answer(attached(load, "4/lfm2"), chat) for chat in chats] == expected
 
 
+def test_mamba_whose_mask_leaves_out_the_past(load):
+    chats = [prompts(9), prompts(3, 11, seed=1)]
+    expected = [answer(stock(load, "4/mamba"), chat) for chat in chats]
+    assert [answer(attached(load, "4/mamba"), chat) for chat in chats] == expected
+
+
 def test_streamer_gets_the_answer(load, tokenizer):
     streamer = transformers.TextIteratorStreamer(tokenizer)
     (ids,) = answer(attached(load, "5/llama"), prompts(6), streamer=streamer)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ovkv.errors import InputError
 from ovkv.graph.builder import Builder
+from ovkv.graph.dims import TOKENS
 from ovkv.graph.host import compute
 from ovkv.graph.ir import ATTENTION_MASK, BOOL, F32, POSITIONAL_INPUTS, Node, ordered
 from ovkv.graph.specs import Alibi, Visibility
@@ -28,7 +29,8 @@ def as_bias(build: Builder, mask: Node) -> Node:
 
 def classify_mask(mask: Node) -> Visibility:
     """Causal, with the window, padding and ALiBi that it shows; otherwise a bias, to be evaluated at every step."""
-    if not mask.on_device and mask.sources <= POSITIONAL_INPUTS:
+    given = [node for node in ordered([mask]) if node.op == "input" and node["name"] == ATTENTION_MASK]
+    if not mask.on_device and mask.sources <= POSITIONAL_INPUTS and all(x.shape[1:] != (TOKENS,) for x in given):
         try:
             longest = _longest_probe(mask)
             # Just past a table's end, a slice that wraps round may have one element and so broadcast.
