@@ -10,7 +10,15 @@ from ovkv.graph.functions import FUNCTIONS, REDUCTIONS
 from ovkv.graph.host import EVALUATORS, MOVEMENTS, compute
 from ovkv.graph.ir import Node, ordered
 
-_OPERATORS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/"}
+_FORMULAS = {
+    "add": "({} + {})",
+    "subtract": "({} - {})",
+    "multiply": "({} * {})",
+    "divide": "({} / {})",
+    "sqrt": "({} ** f32(0.5))",
+    "minimum": "min({}, {})",
+    "maximum": "max({}, {})",
+}
 _ROUNDINGS = {"convert": "int", "floor": "floor", "ceiling": "ceil"}
 
 
@@ -59,8 +67,8 @@ def _element_of_range(node: Node) -> np.ndarray | None:
 def _through_floats(function: str, is_float: bool, *operands: Dim | _Real) -> Dim | _Real:
     """Sizes that a model scales or divides as floats, with each step rounded to f32."""
     texts = [x.source if isinstance(x, _Real) else f"f32({x})" for x in operands]
-    if function in _OPERATORS:
-        return _Real(f"({texts[0]} {_OPERATORS[function]} {texts[1]})")
+    if function in _FORMULAS:
+        return _Real(_FORMULAS[function].format(*texts))
     if function == "convert" and is_float:
         return operands[0]
     return symbol(f"{_ROUNDINGS[function]}({texts[0]})", None)
@@ -69,8 +77,9 @@ def _through_floats(function: str, is_float: bool, *operands: Dim | _Real) -> Di
 def _map(node: Node, operands: list[np.ndarray]) -> np.ndarray | None:
     function, is_float = node["function"], node.dtype.kind == "f"
     symbolic = FUNCTIONS[function].symbolic
-    if (is_float and function == "divide") or any(isinstance(x, _Real) for operand in operands for x in operand.flat):
-        symbolic = partial(_through_floats, function, is_float) if function in _OPERATORS | _ROUNDINGS else None  # type: ignore[assignment]
+    makes_fractions = is_float and function in ("divide", "sqrt")
+    if makes_fractions or any(isinstance(x, _Real) for operand in operands for x in operand.flat):
+        symbolic = partial(_through_floats, function, is_float) if function in _FORMULAS | _ROUNDINGS else None  # type: ignore[assignment]
     return None if symbolic is None else np.frompyfunc(symbolic, len(operands), 1)(*operands)
 
 

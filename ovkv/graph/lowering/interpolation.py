@@ -12,6 +12,8 @@ from ovkv.graph.shape_values import shape_value
 
 _RADII = {"linear": 1, "linear_onnx": 1, "bilinear_pillow": 1, "cubic": 2, "bicubic_pillow": 2}
 _MOST_CHAINED_TAPS = 4
+# PyTorch's exports say -0.75, but it and the CPU plugin both use Pillow's own slope.
+_PILLOW_SLOPE = -0.5
 _SIZE_SLACK = 1e-6  # OpenVINO adds this to a scaled size before it rounds down
 
 
@@ -147,10 +149,8 @@ def _filtered(op: Operation, data: Node, axis: _Axis, zoom: Node | None) -> Node
     distance = build.map("abs", build.map("subtract", places, centers))
     if zoom is not None:
         distance = build.map("multiply", distance, zoom)
-    is_cubic = "cubic" in mode
-    weights = (
-        cubic_weights(build, distance, op.attributes["cube_coeff"]) if is_cubic else linear_weights(build, distance)
-    )
+    slope = op.attributes["cube_coeff"] if mode == "cubic" else _PILLOW_SLOPE
+    weights = cubic_weights(build, distance, slope) if "cubic" in mode else linear_weights(build, distance)
     indices = clamped_indices(build, places, axis.length)
     if zoom is not None:
         weights = build.map("select", build.map("equal", places, build.convert(indices, F32)), weights, 0)

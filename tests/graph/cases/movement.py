@@ -45,6 +45,10 @@ def shape_arithmetic(t):
     half = ops.ceiling(ops.divide(ops.convert(rows, "f32"), np.float32(2)))
     yield ops.broadcast(np.float32(1), ops.convert(half, "i64"))
     yield ops.broadcast(np.float32(1), ops.convert(ops.multiply(ops.convert(rows, "f32"), np.float32(1.5)), "i64"))
+    for area in (rows, ops.multiply(rows, rows)):
+        side = ops.power(ops.convert(area, "f32"), np.float32(0.5))
+        yield ops.broadcast(np.float32(1), ops.convert(side, "i64"))
+        yield ops.broadcast(np.float32(1), ops.convert(ops.clamp(side, 2.5, 4.5), "i64"))
     count = ops.squeeze(columns)
     yield from (ops.range(np.int64(1), count, np.int64(2), "i64"), ops.range(count, np.int64(-3), np.int64(-2), "f32"))
     yield ops.range(np.float32(0.5), np.float32(2.1), np.float32(0.25), "f32")

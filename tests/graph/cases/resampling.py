@@ -51,7 +51,7 @@ def smooth_resizing(t):
 def antialiased_resizing(t):
     x = t.real(t.size(1, 2), 2, *t.sizes(2, least=8, most=20))
     for target in ([3, 7], [0.5, 0.3], [25, 4], [2.0, 1.5]):
-        yield from (resized(x, "bilinear_pillow", target), resized(x, "bicubic_pillow", target, cube_coeff=-0.5))
+        yield from (resized(x, "bilinear_pillow", target), resized(x, "bicubic_pillow", target))
     volume = t.real(1, 2, *t.sizes(3, least=4, most=9))  # the CPU plugin ignores `antialias` below five axes
     for target in ([2, 3, 3], [0.5, 0.3, 1.0], [11, 3, 2]):
         yield resized(volume, "linear", target, axes=[2, 3, 4], antialias=True)
