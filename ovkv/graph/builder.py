@@ -141,6 +141,8 @@ class Builder:
         if a == 1:
             return b
         a, b = sorted((a, b), key=_complexity)
+        if b in self.spans and self.spans[b].length == a:
+            return a
         parts = [self._broadcast_sizes.get(dim, frozenset({dim})) for dim in (a, b)]
         if parts[0] <= parts[1]:
             return b

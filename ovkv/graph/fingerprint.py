@@ -50,7 +50,7 @@ _ATTRIBUTES_BY_KINDS = {
 ATTRIBUTES = {kind: sorted(names.split()) for kinds, names in _ATTRIBUTES_BY_KINDS.items() for kind in kinds.split()}
 
 
-_LOOP_PORT_FIELDS = (
+_BODY_PORT_FIELDS = (
     "input_index output_index body_parameter_index body_value_index iteration start stride part_size end axis"
 )
 
@@ -73,6 +73,10 @@ def _end_digests(model: Any) -> list[bytes]:
             digest.update(b"%d" % model.get_parameter_index(operation))
         elif kind in ("Loop", "TensorIterator"):
             digest.update(b"".join(_end_digests(operation.get_function())) + repr(_loop_ports(operation)).encode())
+        elif kind == "If":
+            for branch in (0, 1):
+                ports = [*operation.get_input_descriptions(branch), *operation.get_output_descriptions(branch)]
+                digest.update(b"".join(_end_digests(operation.get_function(branch))) + repr(_fields(ports)).encode())
         else:
             digest.update(repr(_attributes(kind, operation)).encode())
         digests[operation.get_instance_id()] = digest.digest()
@@ -82,7 +86,11 @@ def _end_digests(model: Any) -> list[bytes]:
 def _loop_ports(loop: Any) -> list[list[int]]:
     ports = [*loop.get_input_descriptions(), *loop.get_output_descriptions()]
     special = loop.get_special_body_ports() if loop.get_type_name() == "Loop" else []
-    return [list(special), *sorted([getattr(port, name, -2) for name in _LOOP_PORT_FIELDS.split()] for port in ports)]
+    return [list(special), *_fields(ports)]
+
+
+def _fields(ports: list[Any]) -> list[list[int]]:
+    return sorted([getattr(port, name, -2) for name in _BODY_PORT_FIELDS.split()] for port in ports)
 
 
 def _operands(kind: str, operation: Any) -> list[Any]:

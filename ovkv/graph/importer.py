@@ -9,6 +9,7 @@ import openvino as ov
 
 from ovkv.errors import UnsupportedModelError
 from ovkv.graph import ir
+from ovkv.graph.branches import import_if
 from ovkv.graph.builder import Builder
 from ovkv.graph.dims import BATCH, ENCODED, PAST, TOKENS, Dim, Shape, evaluate, names_in, symbol
 from ovkv.graph.ir import F32, Graph, Guard, Node, Port, Stored, Variable
@@ -16,7 +17,7 @@ from ovkv.graph.loops import LOOPS, import_loop
 from ovkv.graph.lowering import LOWERINGS, Operation
 from ovkv.graph.lowering.selection import refuse_escaping_selections
 
-_STRUCTURAL = frozenset({"Parameter", "Constant", "Result", "ReadValue", "Assign"}) | LOOPS
+_STRUCTURAL = frozenset({"Parameter", "Constant", "Result", "ReadValue", "Assign", "If"}) | LOOPS
 _COMPUTE_TYPES = {
     **dict.fromkeys(("f16", "bf16", "f32", "f64"), F32),
     **{f"{kind}{bits}": np.dtype(f"{kind}{bits // 8}") for kind in "iu" for bits in (8, 16, 32, 64)},
@@ -97,6 +98,9 @@ def _with_bodies(operations: list[Any]) -> Iterator[Any]:
         yield operation
         if operation.get_type_name() in LOOPS:
             yield from _with_bodies(operation.get_function().get_ordered_ops())
+        elif operation.get_type_name() == "If":
+            for body in (operation.get_then_body(), operation.get_else_body()):
+                yield from _with_bodies(body.get_ordered_ops())
 
 
 class _Importer:
@@ -210,12 +214,12 @@ class _Importer:
         operations = body.get_ordered_ops()
         selections = len(self._build.selections)
         if any(operation.get_type_name() in ("ReadValue", "Assign") for operation in operations):
-            raise self._build.refuse("a variable inside a loop")
+            raise self._build.refuse("a variable inside a loop or an If")
         for index, parameter in enumerate(body.get_parameters()):
             self._values[parameter.get_instance_id()] = [parameters[index]]
         self._translate_all(operations)
         if len(self._build.selections) > selections:
-            raise self._build.refuse("a size that depends on data, inside a loop")
+            raise self._build.refuse("a size that depends on data, inside a loop or an If")
         return self._value_at
 
     def _value_at(self, port: Any) -> Node:
@@ -226,6 +230,8 @@ class _Importer:
         inputs = list(map(self._value_at, operation.input_values()))
         if kind in LOOPS:
             return import_loop(self._build, operation, inputs, self._translate_body)
+        if kind == "If":
+            return import_if(self._build, operation, inputs, self._translate_body)
         output = operation.output(0)
         dtype = self._compute_type(output)
         if kind == "Constant":

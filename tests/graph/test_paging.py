@@ -56,6 +56,17 @@ def written_out(q, k, v, mask):
     )
 
 
+def twice(q, k, v, mask):
+    return ops.scaled_dot_product_attention(ops.scaled_dot_product_attention(q, k, v, mask), k, v, mask)
+
+
+def heads_first(x, function):
+    """As stacked experts are computed: [heads, batch * tokens, size], with a matrix for each head."""
+    stacked = ops.transpose(ops.reshape(x, ints(-1, HEADS, SIZE), False), ints(1, 0, 2))
+    product = function(ops.matmul(stacked, ops.constant(0.2 * random_array((HEADS, SIZE, SIZE))), False, False))
+    return ops.reshape(ops.transpose(product, ints(1, 0, 2)), ops.shape_of(x), False)
+
+
 def decoder(
     rotate=halves, repeat=grouped, attend=ops.scaled_dot_product_attention, finish=lambda x: x, shows_keys=False
 ):
@@ -102,6 +113,9 @@ DECODERS = {
     "rotated twice": ({"rotate": lambda x, *tables: halves(halves(x, *tables), *tables)}, "packable"),
     "bent after rotation": ({"rotate": lambda x, *tables: ops.tanh(halves(x, *tables))}, "packable"),
     "sum along channels": ({"finish": lambda x: ops.cum_sum(x, np.int64(2))}, "packable"),
+    "two layers on one cache": ({"attend": twice}, "packable"),
+    "heads first": ({"finish": lambda x: heads_first(x, ops.tanh)}, "packable"),
+    "heads first, summed along tokens": ({"finish": lambda x: heads_first(x, lambda y: ops.cum_sum(y, 1))}, "paged"),
     "sum along tokens": ({"finish": lambda x: ops.cum_sum(x, np.int64(1))}, "paged"),
     "softmax along the batch": ({"finish": lambda x: ops.softmax(x, 0)}, "paged"),
     "tokens reversed": ({"finish": lambda x: ops.slice(x, ints(-1), ints(-(2**40)), ints(-1), ints(1))}, "paged"),
