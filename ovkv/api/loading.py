@@ -11,7 +11,8 @@ from ovkv.errors import InputError
 
 
 @cache
-def _parser() -> ov.Core:
+def openvino_core() -> ov.Core:
+    """One for the process: a Core unloads its libraries when it goes, and the next loads them again."""
     return ov.Core()
 
 
@@ -20,7 +21,7 @@ def read_model(model: Any, weights: Any = None) -> ov.Model:
     in_memory = not isinstance(model, str | os.PathLike) or (isinstance(model, str) and model.lstrip().startswith("<"))
     if in_memory:
         try:
-            return _parser().read_model(model) if weights is None else _parser().read_model(model, weights)
+            return openvino_core().read_model(model) if weights is None else openvino_core().read_model(model, weights)
         except (RuntimeError, TypeError) as error:
             raise InputError(f"Cannot read a model from this {type(model).__name__}: {_reason(error)}") from error
     if not isinstance(weights, str | os.PathLike | None):
@@ -34,7 +35,7 @@ def read_model(model: Any, weights: Any = None) -> ov.Model:
 
 def _read_files(path: Path, weights: Path) -> ov.Model:
     try:
-        return _parser().read_model(path, weights) if weights.is_file() else _parser().read_model(path)
+        return openvino_core().read_model(path, weights) if weights.is_file() else openvino_core().read_model(path)
     except RuntimeError as error:
         if "bin file" not in str(error) and "weights" not in str(error).lower():
             raise InputError(f"Cannot read the model {str(path)!r}: {_reason(error)}") from error

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import openvino as ov
 
+from ovkv.api.loading import openvino_core
 from ovkv.check.inputs import Conversation, Step
 from ovkv.errors import InputError
 
@@ -29,7 +30,7 @@ def run_alone(compiled: Any, conversation: Conversation) -> list[Outputs]:
 def run_reference(model: ov.Model, conversation: Conversation) -> list[Outputs]:
     """OpenVINO CPU at f32. Compiled each time: in OpenVINO 2026.5 a second request can corrupt the heap."""
     try:
-        return run(ov.Core().compile_model(model, "CPU", _EXACT).create_infer_request(), conversation)
+        return run(openvino_core().compile_model(model, "CPU", _EXACT).create_infer_request(), conversation)
     except RuntimeError as error:
         reason = str(error).strip().splitlines()[-1]
         raise InputError(f"OpenVINO cannot run the model on the generated inputs: {reason}") from error

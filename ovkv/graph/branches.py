@@ -1,13 +1,13 @@
-"""Imports If. A plan is one fixed list of launches, so unless the condition is constant both branches are computed."""
+"""Imports If. A plan is one fixed list of launches, so unless the condition is certain both branches are computed."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from ovkv.graph import dims
 from ovkv.graph.builder import Builder
-from ovkv.graph.host import compute
 from ovkv.graph.ir import Node
 from ovkv.graph.loops import Translate
+from ovkv.graph.shape_values import shape_value
 
 _THEN, _ELSE = 0, 1
 
@@ -24,8 +24,9 @@ def import_if(build: Builder, operation: Any, inputs: Sequence[Node], translate:
         return [value_at(body.get_results()[wish.body_value_index].input_value(0)) for wish in wishes]
 
     condition = build.reshape(inputs[0], ())
-    if condition.constant:
-        return results(_THEN if compute(condition).item() else _ELSE)
+    known = shape_value(condition)
+    if known is not None and dims.is_static(known.flat):
+        return results(_THEN if known.item() else _ELSE)
     return [_chosen(build, condition, *pair) for pair in zip(results(_THEN), results(_ELSE), strict=True)]
 
 

@@ -22,13 +22,24 @@ _ATTRIBUTES_BY_KINDS = {
     "Concat GatherElements LogSoftmax OneHot Softmax": "axis",
     "Convert": "destination_type",
     "Convolution GroupConvolution": _WINDOW,
+    "ConvolutionBackpropData GroupConvolutionBackpropData": f"{_WINDOW} output_padding",
     "CumSum": "exclusive reverse",
+    "DepthToSpace SpaceToDepth": "block_size mode",
+    "Einsum": "equation",
     "Elu": "alpha",
+    "EmbeddingBagOffsets EmbeddingBagPacked": "reduction",
+    "Eye": "output_type",
+    "FakeQuantize": "levels",
     "GRUCell": f"{_CELL} linear_before_reset",
     "GRUSequence": f"{_CELL} direction linear_before_reset",
     "Gather GatherND": "batch_dims",
     "Gelu": "approximation_mode",
+    "GridSample": "align_corners mode padding_mode",
     "GroupNormalization": "epsilon num_groups",
+    "Interpolate": (
+        "antialias coordinate_transformation_mode cube_coeff mode nearest_mode pads_begin pads_end "
+        "shape_calculation_mode"
+    ),
     "IsInf": "detect_negative detect_positive",
     "LSTMCell RNNCell": _CELL,
     "LSTMSequence RNNSequence": f"{_CELL} direction",
@@ -40,9 +51,11 @@ _ATTRIBUTES_BY_KINDS = {
     "ReduceL1 ReduceL2 ReduceLogicalAnd ReduceLogicalOr": "keep_dims",
     "ReduceMax ReduceMean ReduceMin ReduceProd ReduceSum": "keep_dims",
     "Reshape": "special_zero",
+    "ReverseSequence": "batch_axis seq_axis",
     "ScaledDotProductAttention": "causal",
     "ScatterElementsUpdate": "reduction use_init_val",
     "ScatterNDUpdate": "reduction",
+    "ShuffleChannels": "axis group",
     "Split": "num_splits",
     "StridedSlice": "begin_mask ellipsis_mask end_mask new_axis_mask shrink_axis_mask",
     "TopK": "axis mode sort",
@@ -103,6 +116,8 @@ def _operands(kind: str, operation: Any) -> list[Any]:
 def _attributes(kind: str, operation: Any) -> list[tuple[str, Any]]:
     found = operation.get_attributes() if kind in ATTRIBUTES else {}
     values = {name: _plain(found[name]) for name in ATTRIBUTES.get(kind, ()) if name in found}
+    if kind == "Einsum":
+        values["equation"] = found["equation"].replace(" ", "")  # `a` and `A` are two labels
     infers_pads = values.get("auto_pad") in ("same_lower", "same_upper", "valid")
     return [(name, value) for name, value in values.items() if not (infers_pads and name.startswith("pads_"))]
 

@@ -133,7 +133,8 @@ def branches(t):
         )
     for limit in (0, 99):
         yield from either(ops.less(length(x, 0), np.int64(limit)), x, lambda y: [ops.exp(y)], lambda y: [y])
-    yield from either(ops.constant(False), x, lambda y: [y], lambda y: [ops.concat([y, y], 0)])
+    for never in (ops.constant(False), ops.not_equal(length(x, 0), length(x, 0))):
+        yield from either(never, x, lambda y: [y], lambda y: [ops.concat([y, y], 0)])
 
 
 CASES = [forwards, backwards, in_pairs, swapping, filling, nested, branches]

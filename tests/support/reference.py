@@ -16,11 +16,13 @@ LOGIT_TOLERANCE = 2e-3
 # One bit of precision lost is a factor of 4.
 ROUNDING_LUCK = 2
 
+_CORE = openvino.Core()
+
 
 def compile_reference(model, kv_precision="f32"):
     """Not cached: in OpenVINO 2026.5 a request can corrupt the heap once an earlier one's input tensors are freed."""
     config = EXACT_CONFIG | {"KV_CACHE_PRECISION": kv_precision}
-    return openvino.Core().compile_model(model_source(model), "CPU", config)
+    return _CORE.compile_model(model_source(model), "CPU", config)
 
 
 def reference_request(model):
