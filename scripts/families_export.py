@@ -115,6 +115,21 @@ WHISPER = {
     **{f"{side}_ffn_dim": 40 for side in ("encoder", "decoder")},
     **{"d_model": 48, "num_mel_bins": 10, "max_source_positions": 1500, "max_target_positions": 64, "bos_token_id": 1},
 }
+VISION = {"hidden_size": 24, "num_hidden_layers": 1, "num_attention_heads": 2, "image_size": 28, "patch_size": 7}
+# Of these, only the language model is kept.
+VISION_LANGUAGE = {
+    "gemma3-vision": {
+        "model_type": "gemma3",
+        "text_config": DECODER | DECODERS["gemma3"][1],
+        "vision_config": VISION | MLP,
+        "mm_tokens_per_image": 4,
+    },
+    "qwen2_vl": {
+        "model_type": "qwen2_vl",
+        "text_config": DECODER | GROUPED | {"rope_scaling": {"type": "mrope", "mrope_section": [2, 2, 2]}},
+        "vision_config": {"depth": 1, "embed_dim": 24, "hidden_size": 48, "num_heads": 2, "patch_size": 7},
+    },
+}
 
 
 def create(name):
@@ -126,6 +141,9 @@ def create(name):
     if name == "whisper":
         model = transformers.AutoModelForSpeechSeq2Seq.from_config(configure("whisper", **TOKENS, **WHISPER))
         return model, "automatic-speech-recognition-with-past"
+    if name in VISION_LANGUAGE:
+        model = transformers.AutoModelForImageTextToText.from_config(configure(**VISION_LANGUAGE[name]))
+        return model, "image-text-to-text"
     model_type, arguments = DECODERS[name]
     model = transformers.AutoModelForCausalLM.from_config(configure(model_type, **DECODER | arguments))
     return model, "text-generation-with-past"
@@ -151,12 +169,14 @@ def export(name):
     with tempfile.TemporaryDirectory() as scratch:
         export_from_model(model, scratch, task=task, ov_config=OVConfig(dtype="fp16"))
         with zipfile.ZipFile(folder / f"{name}.zip", "w") as archive:
-            for file in sorted(Path(scratch).glob("openvino_*")):
-                archive.writestr(zipfile.ZipInfo(file.name), file.read_bytes(), zipfile.ZIP_LZMA)
+            for file in sorted(Path(scratch).glob("openvino_language_*" if name in VISION_LANGUAGE else "openvino_*")):
+                archive.writestr(
+                    zipfile.ZipInfo(file.name.replace("_language", "")), file.read_bytes(), zipfile.ZIP_LZMA
+                )
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or [*DECODERS, "t5", "whisper"]:
+    for name in sys.argv[1:] or [*DECODERS, *VISION_LANGUAGE, "t5", "whisper"]:
         try:
             export(name)
         except Exception as error:  # optimum-intel exports some families under one transformers version only

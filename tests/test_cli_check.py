@@ -82,8 +82,9 @@ def test_a_decoder_passes_every_check():
         (graphs.recurrent_cell, {"shared passes", "other steps", "trim"}),
         (graphs.bare_concat, {"shared passes", "other steps", "trim"}),
         (exported("4/mamba"), {"shared passes", "other steps", "trim"}),
+        (exported("4/qwen2_vl"), set()),
     ],
-    ids=["cross-attention", "stateless", "recurrent", "growing", "mamba"],
+    ids=["cross-attention", "stateless", "recurrent", "growing", "mamba", "multimodal"],
 )
 def test_other_models_get_the_checks_that_apply(checked, tmp_path, model, skipped):
     entries = checked(saved(model(), tmp_path))

@@ -9,7 +9,7 @@ import openvino as ov
 
 from ovkv.errors import InputError
 from ovkv.graph import ir
-from ovkv.graph.importer import port_name
+from ovkv.graph.importer import port_name, position_sections
 
 Feed = dict[int, np.ndarray]  # by index, since an input may have no name
 Shapes = Mapping[str, tuple[int, ...]]
@@ -99,8 +99,11 @@ class InputGenerator:
         if self._has_tokens and name == ir.CACHE_POSITION:
             slots = None if step else _clamped_range(self._ports[name])  # Mamba knows a prompt by that many.
             return np.arange(slots, dtype=dtype) if slots else np.arange(end - tokens, end, dtype=dtype)
-        if self._has_tokens and len(shape) == 2 and name == ir.POSITION_IDS:
-            return np.where(mask, mask.cumsum(1) - 1, 1)[:, -tokens:].astype(dtype)
+        if self._has_tokens and name == ir.POSITION_IDS and (len(shape) == 2 or position_sections(name, declared)):
+            positions = np.where(mask, mask.cumsum(1) - 1, 1)[:, -tokens:].astype(dtype)
+            return positions if len(shape) == 2 else np.stack([positions + section for section in range(shape[0])])
+        if self._has_tokens and self.stateful and len(shape) == 2 and name == ir.TOKEN_TYPE_IDS:
+            return np.zeros((rows, tokens), dtype)  # Others may mark an image, whose tokens see ahead.
         if self._has_tokens and len(shape) == 2 and name == ir.ATTENTION_MASK and declared[1].is_dynamic:
             return mask[:, 0 if self._mask_covers_past else -tokens :].astype(dtype)
         if name in (ir.ATTENTION_MASK, ir.ENCODER_MASK):

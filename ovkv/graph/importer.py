@@ -50,6 +50,12 @@ def port_name(port: Any, index: int) -> str:
     return min(names & contract or names or {f"#{index}"})
 
 
+def position_sections(name: str, shape: ov.PartialShape) -> int | None:
+    """Multimodal RoPE takes several positions for each token, as [sections, batch, tokens]."""
+    has_sections = name == ir.POSITION_IDS and shape.rank.same_scheme(ov.Dimension(3)) and shape[0].is_static
+    return shape[0].get_length() if has_sections and shape[0].get_length() > 1 else None
+
+
 def import_model(model: ov.Model, build: Builder) -> Graph:
     graph = _Importer(model, build).graph()
     if graph.variables and not _can_continue(build.guards) and _masks_only_the_step(model):
@@ -164,7 +170,8 @@ class _Importer:
             self._build.origin = name
             leading = known.get(name, ())
             if name in ir.POSITIONAL_INPUTS and not port.get_partial_shape().rank.same_scheme(ov.Dimension(2)):
-                leading = ()
+                sections = position_sections(name, port.get_partial_shape())
+                leading = (sections, *leading) if sections and leading else ()
             shape = self._shape(port.get_partial_shape(), dict(enumerate(leading)))
             for actual, expected in zip(shape, leading, strict=False):
                 self._build.same(actual, expected)

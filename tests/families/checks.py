@@ -5,12 +5,14 @@ import numpy as np
 from tests.families.exports import VOCABULARY, exported
 from tests.support.compiling import compile_exact, compile_private
 from tests.support.feeds import full_feed, left_pad, request_after, solo_logits
+from tests.support.graphs import random_array
 from tests.support.passes import PassGate
 from tests.support.reference import compile_reference
 
 MAMBA = ("4/mamba", "4/falcon_mamba")
 STEP_MASKS = (*MAMBA, "4/zamba2")  # These take a prompt, then single tokens, with a mask of those alone.
 MAMBA_KERNEL = 4
+EMBEDDINGS = random_array((VOCABULARY, 48))
 
 
 def tokens(count, seed=0):
@@ -29,7 +31,10 @@ def feed_for(name, compiled, feed):
     # Mamba knows a prompt by the length of this input.
     positions = np.arange(MAMBA_KERNEL) if name in MAMBA and count == end else np.arange(end - count, end)
     mask = feed["attention_mask"][:, -count if name in STEP_MASKS else 0 :].copy()
-    return accepted(compiled, feed | {"cache_position": positions, "attention_mask": mask})
+    feed = feed | {"cache_position": positions, "attention_mask": mask, "inputs_embeds": EMBEDDINGS[feed["input_ids"]]}
+    if name == "4/qwen2_vl":  # time, row and column
+        feed["position_ids"] = np.stack([feed["position_ids"] // step for step in (1, 2, 3)])
+    return accepted(compiled, feed | {"token_type_ids": np.zeros_like(feed["input_ids"])})
 
 
 def chat(name, compiled, prompts, rows=slice(None)):

@@ -10,13 +10,14 @@ from tests.families.checks import (
     assert_bits_survive_a_shared_pass,
     decode,
     decoder_error,
+    feed_for,
     is_invariant,
     tokens,
 )
 from tests.families.exports import DECODERS, exported
 from tests.support.compiling import compile_exact
-from tests.support.feeds import request_after, solo_logits, step
-from tests.support.reference import LOGIT_TOLERANCE, assert_close, reference_logits
+from tests.support.feeds import full_feed, request_after, solo_logits, step
+from tests.support.reference import LOGIT_TOLERANCE, assert_close, compile_reference, reference_logits
 
 HYBRID = "4/lfm2"
 RECURRENT = (HYBRID, *STEP_MASKS, "4/qwen3_next", "5/qwen3_5", "5/granitemoehybrid")
@@ -76,6 +77,16 @@ def test_a_window_of_4096(name):
     compiled, ids = compile_exact(exported(name)), tokens(4200)
     assert "window 4096" in compiled.explain()
     assert_close(solo_logits(compiled, ids), reference_logits(exported(name), ids))
+
+
+def test_the_tokens_of_an_image_see_each_other():
+    name, feed = "4/gemma3-vision", full_feed(tokens(12))
+    ours, reference = compile_exact(exported(name)), compile_reference(exported(name))
+    text = feed_for(name, ours, feed)
+    image = text | {"token_type_ids": np.int64([[0] * 3 + [1] * 6 + [0] * 3])}
+    as_text, as_image = (ours.create_infer_request().infer(each)["logits"] for each in (text, image))
+    assert_close(as_image, reference.create_infer_request().infer(image)["logits"])
+    assert np.abs(as_image - as_text)[0, 3].max() > 0.1
 
 
 def test_rope_that_switches_with_the_length():

@@ -121,7 +121,7 @@ def _evaluate(mask: Node, present: np.ndarray, tokens: int) -> np.ndarray:
     for node in ordered([mask]):
         if node.op == "input":
             value = present if node["name"] == ATTENTION_MASK else np.maximum(present.cumsum(1) - 1, 0)[:, -tokens:]
-            given[node] = value.astype(node.dtype)
+            given[node] = np.broadcast_to(value, (*node.shape[:-2], *value.shape)).astype(node.dtype)
     values = compute(mask, sizes, given)
     values = values.reshape((1,) * (4 - values.ndim) + values.shape)
     if (values[:, 1:] == values[:, :1]).all():
