@@ -126,17 +126,17 @@ class Plan:
         last = self._program
         if last is None or not self._used_sizes.isdisjoint(_changed(last.frame.sizes, sizes)) or unset != self._unset:
             self._program = None  # its kernels' arguments are about to change
-            last = self._program = self._prepare(sizes, unset, last if unset == self._unset else None)
+            last = self._program = self._prepare(sizes, unset, last)
             self._unset = unset
         return last
 
     def _prepare(self, sizes: Sizes, unset: frozenset[str], last: Program | None) -> Program:
+        skipped = frozenset(node for node, variables in self._initializes.items() if unset.isdisjoint(variables))
         if last is None:
             changed, stale = None, list(self.primitives)
-            skipped = frozenset(node for node, variables in self._initializes.items() if unset.isdisjoint(variables))
         else:
-            changed, skipped = _changed(last.frame.sizes, sizes), last.skipped
-            stale = [node for node, names in self._size_names.items() if not changed.isdisjoint(names)]
+            changed, toggled = _changed(last.frame.sizes, sizes), skipped ^ last.skipped
+            stale = [node for node, used in self._size_names.items() if node in toggled or not changed.isdisjoint(used)]
         known = self._known_tasks.get(frozenset(sizes.items()), {}) if last else {}
         self._commands |= known
         stale = [node for node in stale if node not in known]
