@@ -9,7 +9,6 @@
 static constant int key_partners[] = {KEY_PARTNERS};
 static constant int value_partners[] = {VALUE_PARTNERS};
 
-#define LARGEST_F16 65504.0f
 #define PADDED_SIZE ROUND_UP(KEY_SIZE > VALUE_SIZE ? KEY_SIZE : VALUE_SIZE, 16)
 // Adding and removing 1.5 * 2^23 rounds half to even.
 #define NEAREST(x) (((x) + 12582912.0f) - 12582912.0f)
@@ -47,9 +46,8 @@ INLINE Grid moved_grid(Grid plain, int choice, float top_code) {
 }
 
 INLINE void store_float(global uchar *codes, int type, int index, float x) {
-    const float in_f16_range = x > LARGEST_F16 ? LARGEST_F16 : x < -LARGEST_F16 ? -LARGEST_F16 : x;
     if (type == F32) ((global float *)codes)[index] = x;
-    else vstore_half_rte(in_f16_range, index, (global half *)codes);
+    else vstore_half_rte(IN_F16_RANGE(x), index, (global half *)codes);
 }
 
 #define OUTPUTS(name)                                                                               \

@@ -95,7 +95,8 @@ kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void attention(ATTENTI
     Partial results[QUERIES];
     EACH_QUERY {
         clear(results + q);
-        if (SINK_LOGITS && q < count && get_group_id(2) == 0) start_with_sink(results + q, terms[HEAD_OF(q)].sink_logit);
+        if (SINK_LOGITS && q < count && get_group_id(2) == 0)
+            start_with_sink(results + q, terms[HEAD_OF(q)].sink_logit);
     }
 
     // Each turn takes one segment for the queries [done, done + run).

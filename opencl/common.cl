@@ -20,6 +20,9 @@
 #define INLINE static inline
 #endif
 
+// Leaves NaN as it is. Scalars and vectors alike.
+#define IN_F16_RANGE(x) ((x) > 65504.0f ? 65504.0f : (x) < -65504.0f ? -65504.0f : (x))
+
 // For kernels that a chain can run. chain_entry.cl gives them their meaning there.
 #define WORK_ITEM
 #define CHAIN_ENTRY(NAME, CALL)

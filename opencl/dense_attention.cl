@@ -1,8 +1,9 @@
 // output = softmax(scale * q . k + bias) . v over keys that are not paged: an encoder's, or write-once state.
 // Needs row_vectors.cl.
 //
-//   queries, keys   float [batch][heads][rows][KEY_SIZE], values [..][VALUE_SIZE], bias [batch][heads][queries][keys]:
-//                   each through its own strides, with dense rows; `has_bias` says whether the bias is read
+//   queries, keys   [batch][heads][rows][KEY_SIZE], values [..][VALUE_SIZE], bias [batch][heads][queries][keys]:
+//                   each through its own strides, with dense rows; `has_bias` says whether the bias is read.
+//                   KEY_TYPE and VALUE_TYPE are float or half; the rest is float
 //   output          float [batch][queries][heads][VALUE_SIZE]
 // Query i sees the keys before i + `reach`.
 //
@@ -34,6 +35,17 @@ typedef struct {
 #define HEAD_OF(buffer, strides) \
     (buffer + strides.start + (long)get_group_id(2) * strides.batch + (long)get_group_id(1) * strides.head)
 
+#define LOAD_OF(TYPE) load_##TYPE
+#define LOAD(TYPE) LOAD_OF(TYPE)
+#define load_float load_up_to_8
+
+INLINE float8 load_half(global const half *source, int count) {
+    ushort8 bits = 0;
+    if (count >= 8) bits = vload8(0, (global const ushort *)source);
+    else for (int i = 0; i < count; i++) ((ushort *)&bits)[i] = ((global const ushort *)source)[i];
+    return vloada_half8(0, (const half *)&bits);
+}
+
 INLINE float8 larger_lanes(float8 a, float8 b) { return a > b ? a : b; }
 
 INLINE float8 pair_sums(float8 a, float8 b) {
@@ -42,34 +54,33 @@ INLINE float8 pair_sums(float8 a, float8 b) {
 
 // A lone query waits for memory, so it asks for the row that it will need a block later. Requests for
 // the second-level cache (locality 2) are a third faster here than those for the first.
-INLINE void prefetch_row(global const float *row, long stride, int size) {
+INLINE void prefetch_row(global const void *row, int bytes) {
 #if LANES == 1 && defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
-    UNROLL for (int i = 0; i < size; i += 16)
-        __builtin_prefetch((const void *)(size_t)(row + BLOCK * stride + i), 0, 2);
+    UNROLL for (int i = 0; i < bytes; i += 64) __builtin_prefetch((const void *)((size_t)row + i), 0, 2);
 #endif
 }
 
 // The scores of 8 keys. Past `count` the last key stands in, so nothing is read beyond the tensor.
-INLINE float8 score8(const Query *query, global const float *keys, long stride, int count) {
+INLINE float8 score8(const Query *query, global const KEY_TYPE *keys, long stride, int count) {
     float8 dots[8];
     UNROLL for (int key = 0; key < 8; key++) dots[key] = 0.0f;
     for (int v = 0; v < KEY_VECTORS; v++) UNROLL for (int key = 0; key < 8; key++) {
-        global const float *channels = keys + min(key, count - 1) * stride + v * 8;
-        dots[key] = fma(query->query[v], load_up_to_8(channels, KEY_SIZE % 8 ? KEY_SIZE - v * 8 : 8), dots[key]);
+        global const KEY_TYPE *channels = keys + min(key, count - 1) * stride + v * 8;
+        dots[key] = fma(query->query[v], LOAD(KEY_TYPE)(channels, KEY_SIZE % 8 ? KEY_SIZE - v * 8 : 8), dots[key]);
     }
     const float8 low = pair_sums(pair_sums(dots[0], dots[1]), pair_sums(dots[2], dots[3]));
     const float8 high = pair_sums(pair_sums(dots[4], dots[5]), pair_sums(dots[6], dots[7]));
     return (float8)(low.lo, high.lo) + (float8)(low.hi, high.hi);
 }
 
-INLINE void attend(Query *query, const Layout *layout, global const float *keys, global const float *values,
+INLINE void attend(Query *query, const Layout *layout, global const KEY_TYPE *keys, global const VALUE_TYPE *values,
                    global const float *bias, int count, bool is_first) {
     float scores[BLOCK] __attribute__((aligned(32)));
     float8 largest = query->largest;
     NO_UNROLL for (int first = 0; first < count; first += 8) {
         float8 score = score8(query, keys + first * layout->keys.row, layout->keys.row, count - first);
         if (is_first) NO_UNROLL for (int key = first; key < first + 8; key++)
-            prefetch_row(keys + key * layout->keys.row, layout->keys.row, KEY_SIZE);
+            prefetch_row(keys + (key + BLOCK) * layout->keys.row, KEY_SIZE * sizeof(KEY_TYPE));
         if (layout->has_bias) score += load_up_to_8(bias + first, count - first);
         score = (int8)(0, 1, 2, 3, 4, 5, 6, 7) < count - first ? score : (float8)(-INFINITY);
         largest = larger_lanes(largest, score);
@@ -89,10 +100,10 @@ INLINE void attend(Query *query, const Layout *layout, global const float *keys,
     float8 sums[VALUE_VECTORS];
     UNROLL for (int v = 0; v < VALUE_VECTORS; v++) sums[v] = query->output[v] * fading;
     NO_UNROLL for (int key = 0; key < count; key++) {
-        global const float *row = values + key * layout->values.row;
-        if (is_first) prefetch_row(row, layout->values.row, VALUE_SIZE);
+        global const VALUE_TYPE *row = values + key * layout->values.row;
+        if (is_first) prefetch_row(row + BLOCK * layout->values.row, VALUE_SIZE * sizeof(VALUE_TYPE));
         UNROLL for (int v = 0; v < VALUE_VECTORS; v++)
-            sums[v] = fma((float8)scores[key], load_up_to_8(row + v * 8, VALUE_SIZE - v * 8), sums[v]);
+            sums[v] = fma((float8)scores[key], LOAD(VALUE_TYPE)(row + v * 8, VALUE_SIZE - v * 8), sums[v]);
     }
     UNROLL for (int v = 0; v < VALUE_VECTORS; v++) query->output[v] = sums[v];
 }
@@ -105,8 +116,8 @@ INLINE void finish(const Query *query, global float *output) {
         store_up_to_8(query->output[v] * inverse, output + v * 8, VALUE_SIZE - v * 8);
 }
 
-kernel void dense_attention(WORK_ITEM global float *output, global const float *queries, global const float *keys,
-                            global const float *values, global const float *bias, Layout layout) {
+kernel void dense_attention(WORK_ITEM global float *output, global const float *queries, global const KEY_TYPE *keys,
+                            global const VALUE_TYPE *values, global const float *bias, Layout layout) {
     const int lane = get_local_id(0), first_query = get_group_id(0) * TILE;
     const int query_count = min(TILE, layout.query_count - first_query);
     Query held[TILE];

@@ -53,6 +53,14 @@ class Config:
     cache_dir: Path | None = None
     profiling: bool = False
 
+    @property
+    def precisions(self) -> dict[str, str]:
+        return {"key": self.key_precision, "value": self.value_precision}
+
+    @property
+    def reduced_roles(self) -> set[str]:
+        return {role for role, precision in self.precisions.items() if precision != "f32"}
+
 
 def normalize(properties: Mapping[Any, Any] | None) -> dict[str, str]:
     """Checked keys and values as text. OpenVINO's other keys are kept, so that they can be read back."""

@@ -20,6 +20,7 @@ from ovkv.graph.dims import SELECTED
 from ovkv.graph.fingerprint import fingerprint
 from ovkv.graph.importer import import_model
 from ovkv.graph.rewrites import optimize
+from ovkv.graph.rewrites.cross_attention import halve_cross_attention
 from ovkv.runtime.engine import Engine, MemoryStats
 from ovkv.runtime.explain import explain
 from ovkv.runtime.request_state import RequestState
@@ -35,6 +36,7 @@ class CompiledModel(LikeOpenVino):
         config = resolve(settings, options)
         build = Builder()
         graph = optimize(import_model(model, build), build)
+        graph = halve_cross_attention(graph, build, config.reduced_roles)
         self._engine = Engine(graph, fingerprint(model), Device(info, config.cache_dir), config)
         self._inputs, self._outputs = Ports("input", model.inputs), Ports("output", model.outputs)
         self._properties = {

@@ -31,6 +31,7 @@ norm             data                       spec
 embedding        ids                        weight
 linear           data, residual if any      spec
 dense_attention  q, k, v, bias if any       scale, reach (query i sees the keys before i + reach; None is all)
+halve            data                       (as f16, which only a read and dense_attention take)
 append           key operand, values        key, value (variables), key_layout, value_layout
 paged_attention  append, query operand, bias if any     layout, scale, visibility, sink_logits
 """
@@ -45,6 +46,7 @@ import numpy as np
 
 from ovkv.graph.dims import TOKENS, Dim, Shape
 
+F16 = np.dtype(np.float16)
 F32 = np.dtype(np.float32)
 I32 = np.dtype(np.int32)
 I64 = np.dtype(np.int64)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ovkv.device.device import Device, Launch
 from ovkv.graph.dims import evaluate, evaluate_shape, static
 from ovkv.graph.fusion import Group
-from ovkv.graph.ir import Node
+from ovkv.graph.ir import F16, Node
 from ovkv.graph.views import broadcast_view
 from ovkv.runtime.primitive import Frame, set_arguments
 
@@ -14,11 +14,15 @@ _CPU_TILE = 16
 _MOST_LANES = 32
 
 
+def _type_name(node: Node) -> str:
+    return "half" if node.dtype == F16 else "float"
+
+
 class DenseAttention:
     def __init__(self, device: Device, node: Node, group: Group) -> None:
         self._node = node
         batch, queries, heads, value_size = node.shape
-        query, key, *_ = node.inputs
+        query, key, value, *_ = node.inputs
         rows = [queries, key.shape[2], key.shape[2], queries]
         views = [
             broadcast_view(group.views[operand], operand.shape, (batch, heads, count, operand.shape[3]))
@@ -32,8 +36,9 @@ class DenseAttention:
         lanes = min(_MOST_LANES, device.max_group_size, device.local_memory_bytes // lane_bytes)
         self._lanes, self._tile = (lanes, 1) if device.cooperative else (1, _CPU_TILE)
         defines = {"KEY_SIZE": query.shape[3], "VALUE_SIZE": value_size, "LANES": self._lanes, "TILE": self._tile}
+        types = {"KEY_TYPE": _type_name(key), "VALUE_TYPE": _type_name(value)}
         files = ["whole_vectors", "row_vectors", "dense_attention"]
-        self._kernel = device.chainable_kernel(files, defines, "dense_attention")
+        self._kernel = device.chainable_kernel(files, {**defines, **types}, "dense_attention")
 
     def commands(self, frame: Frame) -> Iterator[Launch]:
         node = self._node

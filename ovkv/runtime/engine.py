@@ -45,7 +45,7 @@ class Engine:
         self.device = device
         self.config = config
         self.variables = {variable.name: variable for variable in graph.variables}
-        precisions = {"key": config.key_precision, "value": config.value_precision}
+        precisions = config.precisions
         self.formats = {
             variable.name: PageFormat(variable.role, precisions[variable.role], *map(static, variable.shape[1::2]))
             for variable in graph.variables

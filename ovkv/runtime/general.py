@@ -58,6 +58,17 @@ class Gather:
         yield self._kernel.launch(tasks, *buffers, element_type(indices.dtype), *sizes)
 
 
+class Halve:
+    def __init__(self, device: Device, node: Node) -> None:
+        self._node = node
+        self._run = 8 if device.cooperative else 4096
+        self._kernel = TaskKernel(device, "halve", "halve", {"RUN": self._run})
+
+    def commands(self, frame: Frame) -> Iterator[Launch]:
+        node, count = self._node, prod(frame.shape(self._node))
+        yield self._kernel.launch(-(-count // self._run), frame.buffers[node], frame.buffers[node.inputs[0]], count)
+
+
 class MatMul:
     """Products with a weight are Linear's."""
 

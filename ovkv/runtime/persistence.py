@@ -6,7 +6,7 @@ from ovkv.errors import StateError
 from ovkv.graph.sizes import fits
 from ovkv.runtime.dense import DenseState, DenseValue
 from ovkv.runtime.engine import Engine
-from ovkv.runtime.request_state import RequestState
+from ovkv.runtime.request_state import RequestState, precision_name
 from ovkv.runtime.snapshot import File, Snapshot, file_name, read_snapshot, write_snapshot
 from ovkv.state.paged import Sequences
 
@@ -44,16 +44,20 @@ def _check_fit(engine: Engine, snapshot: Snapshot, source: str) -> None:
             f"{source} was saved from another model: its fingerprint of graph and weights is "
             f"{snapshot.fingerprint[:12]}, and this model's is {engine.fingerprint[:12]}"
         )
-    for name in engine.formats.keys() | snapshot.variables.keys():
+    for name in [*engine.formats, *snapshot.variables]:
         variable, stored = engine.variables.get(name), snapshot.variables.get(name)
         if (
             variable is None
             or stored is None
             or stored.paged != variable.paged
             or not fits(stored.shape, variable.shape)
-            or (variable.read is not None and stored.parts[0].dtype != variable.read.dtype)
         ):
             raise StateError(f"{source} does not hold variable {name!r} as this model has it")
+        if variable.read is not None and stored.parts[0].dtype != variable.read.dtype:
+            raise StateError(
+                f"{source} holds variable {name!r} in precision {stored.precision}, but this model keeps it in "
+                f"{precision_name(variable.read.dtype)}. Compile it with the KV_CACHE_PRECISION that it was saved under"
+            )
         if variable.role and stored.precision != engine.formats[name].precision:
             raise StateError(
                 f"{source} holds {variable.role}s in precision {stored.precision}, but this model was compiled with "

@@ -20,7 +20,7 @@ from ovkv.runtime.binding import Binding
 from ovkv.runtime.dense_attention import DenseAttention
 from ovkv.runtime.elementwise import Concat, Elementwise
 from ovkv.runtime.embedding import Embedding
-from ovkv.runtime.general import AlongAxis, Gather, MatMul
+from ovkv.runtime.general import AlongAxis, Gather, Halve, MatMul
 from ovkv.runtime.linear import Linear
 from ovkv.runtime.loop import Unpack
 from ovkv.runtime.norm import Norm
@@ -57,6 +57,8 @@ def create_primitive(
             return AlongAxis(device, node)
         case "gather":
             return Gather(device, node)
+        case "halve":
+            return Halve(device, node)
         case "matmul":
             return MatMul(device, node)
         case "concat":

@@ -62,7 +62,7 @@ class StoredVariable:
     def values(self) -> np.ndarray:
         codes, scales, zero_points = self.raw()
         if scales is None or zero_points is None:
-            return codes.astype(np.float32, copy=False) if self.paged else codes
+            return codes.astype(np.float32, copy=False) if codes.dtype.kind == "f" else codes
         values = (codes - zero_points) * scales
         return unrotate(values) if self.precision == "u4" else values
 

@@ -8,7 +8,7 @@ import pytest
 import ovkv
 from tests.families.checks import decode, encoded, encoder_feed, is_invariant, seq2seq_error, tokens
 from tests.families.exports import SEQ2SEQ, exported
-from tests.support.compiling import compile_exact, compile_private
+from tests.support.compiling import compile_exact, compile_private, compile_shared
 from tests.support.reference import LOGIT_TOLERANCE, assert_close, compile_reference
 
 pytestmark = pytest.mark.parametrize("name", SEQ2SEQ)
@@ -97,6 +97,51 @@ def test_three_beams_then_a_second_shorter_input_on_the_same_request(name):
             assert_close(*[decode(*pair, ids, past, given, beams) for pair in zip(requests, compiled, strict=True)])
         for request in requests:
             request.reset_state()
+
+
+def write_once(request):
+    """Keys and values. T5 also keeps the encoder's states themselves."""
+    return [state for state in request.query_state() if not state.paged and len(state.state.shape) == 4]
+
+
+def stepped(name, given, precision, **config):
+    compiled = compile_shared(exported(name, "decoder"), precision, EXECUTION_MODE_HINT="ACCURACY", **config)
+    request = compiled.create_infer_request()
+    return request, decode(request, compiled, IDS[:5], 0, given)
+
+
+def test_cross_attention_state_is_f16_unless_its_precision_is_f32(name):
+    given = context(name)
+    (halved, logits), (mixed, _) = stepped(name, given, "f16"), stepped(name, given, "u8", KEY_CACHE_PRECISION="f32")
+    reference = compile_reference(exported(name, "decoder"))
+    request = reference.create_infer_request()
+    np.testing.assert_allclose(logits, decode(request, reference, IDS[:5], 0, given), atol=1e-2)
+    expected = {state.name: state.state.data for state in request.query_state()}
+    for state in write_once(halved):
+        assert (state.precision, state.nbytes) == ("f16", expected[state.name].nbytes // 2)
+        np.testing.assert_allclose(state.state.data, expected[state.name], rtol=2**-11, atol=1e-5)
+    precisions = [state.precision for state in write_once(mixed)]
+    assert precisions.count("f32") == precisions.count("f16") > 0
+
+
+def test_f16_cross_attention_state_is_saved_and_set_without_loss(name):
+    given, file = context(name), io.BytesIO()
+    request, whole = stepped(name, given, "f16")
+    compiled = request.get_compiled_model()
+    request.trim(3)
+    request.save_state(file)
+    restored, copied = compiled.create_infer_request(), compiled.create_infer_request()
+    restored.load_state(io.BytesIO(file.getvalue()))
+    for target, source in zip(copied.query_state(), request.query_state(), strict=True):
+        target.state = source.state
+    blank = given | {"encoder_hidden_states": np.zeros_like(given["encoder_hidden_states"])}
+    for each in (request, restored, copied):
+        np.testing.assert_array_equal(decode(each, compiled, IDS[2:5], 2, blank), whole[:, 2:])
+    with pytest.raises(ovkv.StateError, match="CACHE_PRECISION=f16"):
+        decoder(name).create_infer_request().load_state(io.BytesIO(file.getvalue()))
+    state = write_once(copied)[0]
+    state.state = ovkv.Tensor(np.full_like(state.state.data, 1e6))
+    assert (state.state.data == 65504).all()
 
 
 def test_another_batch_than_the_states_is_refused(name):

@@ -5,8 +5,9 @@ import pyopencl as cl
 import pytest
 
 from ovkv.graph.builder import Builder
-from ovkv.graph.ir import F32, I32, Graph, Port
+from ovkv.graph.ir import F16, F32, I32, Graph, Port
 from ovkv.graph.specs import RecurrentSpec
+from ovkv.runtime.packing import WeightStore
 from ovkv.runtime.plan import Plan
 
 pytestmark = pytest.mark.oclgrind
@@ -31,7 +32,7 @@ class Bench(Builder):
         return self.given(array), array.astype(np.float64)
 
     def check(self, node, expected):
-        plan = Plan(Graph((), (Port("y", node.dtype, node),), ()), self._device, {}, 0, False)
+        plan = Plan(Graph((), (Port("y", node.dtype, node),), ()), WeightStore(self._device, False), {}, 0)
         program, queue = plan.program({}, ()), self._device.queue
         assert program.commands
         for feed, values in zip(plan.feeds, plan.host.run({}, self._arrays), strict=True):
@@ -89,6 +90,25 @@ def test_dense_attention(bench, reach):
     nodes, (q, k, v, bias) = zip(*[bench.normal(*shape) for shape in shapes], strict=True)
     weights = np.exp(0.3 * q @ k.swapaxes(2, 3) + bias) * (np.arange(37) < np.arange(3)[:, None] + (reach or 37))
     node = bench.node("dense_attention", nodes, F32, (1, 3, 2, 12), scale=0.3, reach=reach)
+    bench.check(node, (weights / weights.sum(-1, keepdims=True) @ v).swapaxes(1, 2))
+
+
+def test_halving_rounds_to_nearest_and_clamps(bench):
+    values = np.float32([*np.linspace(-3, 3, 31), 1e5, -np.inf, np.nan, 2049, 2051, 1e-7])
+    for array in (values, values[::-1].copy()):  # the odd ones in a whole vector, and in the ragged end
+        halved = bench.node("halve", [bench.given(array)], F16, array.shape)
+        bench.check(halved, array.clip(-65504, 65504).astype(F16))
+
+
+@pytest.mark.parametrize("halved", [(1,), (2,), (1, 2)])
+def test_dense_attention_over_f16(bench, halved):
+    nodes, arrays = map(list, zip(*[bench.normal(1, 2, rows, 13) for rows in (3, 37, 37)], strict=True))
+    for index in halved:
+        nodes[index] = bench.node("halve", [nodes[index]], F16, nodes[index].shape)
+        arrays[index] = arrays[index].astype(F16).astype(np.float64)
+    q, k, v = arrays
+    weights = np.exp(0.3 * q @ k.swapaxes(2, 3))
+    node = bench.node("dense_attention", nodes, F32, (1, 3, 2, 13), scale=0.3, reach=None)
     bench.check(node, (weights / weights.sum(-1, keepdims=True) @ v).swapaxes(1, 2))
 
 

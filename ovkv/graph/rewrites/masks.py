@@ -8,7 +8,7 @@ import numpy as np
 
 from ovkv.errors import InputError
 from ovkv.graph.builder import Builder
-from ovkv.graph.dims import TOKENS
+from ovkv.graph.dims import TOKENS, evaluate_shape
 from ovkv.graph.host import compute
 from ovkv.graph.ir import ATTENTION_MASK, BOOL, F32, POSITIONAL_INPUTS, Node, ordered
 from ovkv.graph.specs import Alibi, Visibility
@@ -121,7 +121,9 @@ def _evaluate(mask: Node, present: np.ndarray, tokens: int) -> np.ndarray:
     for node in ordered([mask]):
         if node.op == "input":
             value = present if node["name"] == ATTENTION_MASK else np.maximum(present.cumsum(1) - 1, 0)[:, -tokens:]
-            given[node] = np.broadcast_to(value, (*node.shape[:-2], *value.shape)).astype(node.dtype)
+            given[node] = np.broadcast_to(value, (*evaluate_shape(node.shape[:-2], sizes), *value.shape)).astype(
+                node.dtype
+            )
     values = compute(mask, sizes, given)
     values = values.reshape((1,) * (4 - values.ndim) + values.shape)
     if (values[:, 1:] == values[:, :1]).all():

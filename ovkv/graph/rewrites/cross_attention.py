@@ -1,0 +1,35 @@
+"""Write-once keys and values, stored as f16. Every step reads all of them, so their bytes are its time."""
+
+from collections.abc import Collection
+
+from ovkv.graph.builder import Builder
+from ovkv.graph.ir import F16, Graph, Node
+from ovkv.graph.rewrites.engine import Pass
+
+_ROLES = ("query", "key", "value", "bias")
+
+
+def _attention_roles(graph: Graph, read: Node) -> set[str]:
+    """How attention uses a write-once variable. Empty if anything else sees it."""
+    users = graph.users[read]
+    owners = [variable for variable in graph.variables if variable.assigned is read]
+    if any(user.op != "dense_attention" for user in users) or any(port.node is read for port in graph.outputs):
+        return set()
+    if len(owners) != 1 or owners[0].read is not read:
+        return set()
+    return {role for user in users for role, source in zip(_ROLES, user.inputs, strict=False) if source is read}
+
+
+def halve_cross_attention(graph: Graph, build: Builder, roles: Collection[str]) -> Graph:
+    """read(initial)  ->  read(halve(initial)), where attention alone reads it, and only in these roles"""
+
+    def halve(rewrite: Pass, node: Node, old: Node) -> Node | None:
+        if node.op != "read" or not node.inputs or not node.inputs[0].on_device:
+            return None
+        used_as = _attention_roles(graph, old)
+        if not used_as or not used_as.issubset(roles):
+            return None
+        initial = build.node("halve", node.inputs, F16, node.inputs[0].shape)
+        return build.node("read", [initial], F16, node.shape, **node.attributes)
+
+    return Pass(graph, build).run(halve)
