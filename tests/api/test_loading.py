@@ -74,14 +74,13 @@ def test_something_that_is_no_model_is_refused():
 
 def test_every_missing_op_is_listed_with_a_node():
     image = parameter("image", [1, 1, 4, 4])
-    grid = ops.constant(np.zeros((1, 4, 4, 2), np.float32))
-    warped = ops.grid_sample(image, grid, {})
-    warped.set_friendly_name("the_warp")
-    normalized = ops.lrn(warped, ops.constant(np.array([1])), 1.0, 0.5, 1.0, 3)
+    patches = ops.extract_image_patches(image, [2, 2], [1, 1], [1, 1], "valid")
+    patches.set_friendly_name("the_patches")
+    normalized = ops.lrn(patches, ops.constant(np.array([1])), 1.0, 0.5, 1.0, 3)
     normalized.set_friendly_name("the_response_norm")
     with pytest.raises(ovkv.UnsupportedModelError) as caught:
         ovkv.compile_model(openvino.Model([result("y", normalized)], [image]))
-    for expected in ("GridSample", "the_warp", "LRN", "the_response_norm"):
+    for expected in ("ExtractImagePatches", "the_patches", "LRN", "the_response_norm"):
         assert expected in str(caught.value)
 
 
