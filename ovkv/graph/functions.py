@@ -52,6 +52,11 @@ def _gelu_tanh(x: np.ndarray) -> np.ndarray:
     return 0.5 * x * (1 + np.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x**3)))
 
 
+def _round_to_bf16(x: np.ndarray) -> np.ndarray:
+    bits = np.asarray(x, np.float32).view(np.uint32)
+    return np.where(np.isnan(x), x, ((bits + 0x7FFF + (bits >> 16 & 1)) >> 16 << 16).view(np.float32))
+
+
 def _real(host: Callable[..., Any], source: str, vector: bool = False) -> Function:
     return Function(_wide(host), source, vector=vector)
 
@@ -99,6 +104,7 @@ FUNCTIONS: dict[str, Function] = {
     "ceiling": Function(np.ceil, "ceil({0})", "{0}", lambda a: a),
     "round_even": Function(np.rint, "rint({0})", "{0}"),
     "round_away": Function(_wide(lambda x: np.trunc(x + np.copysign(0.5, x))), "round({0})", "{0}"),
+    "round_to_bf16": Function(_round_to_bf16, None),  # on the host only
     "bitwise_and": Function(np.bitwise_and, None, "{0} & {1}"),
     "bitwise_or": Function(np.bitwise_or, None, "{0} | {1}"),
     "bitwise_xor": Function(np.bitwise_xor, None, "{0} ^ {1}"),

@@ -262,7 +262,13 @@ class _Importer:
         for index in range(len(results), operation.get_output_size()):
             if operation.output(index).get_target_inputs():
                 raise self._build.refuse(f"output {index} of {kind}")
-        return results
+        return [self._rounded(node, port) for node, port in zip(results, operation.outputs(), strict=False)]
+
+    def _rounded(self, node: Node, port: Any) -> Node:
+        """bf16 cannot tell positions past 256 apart, and a model that counts in it was trained that way."""
+        if node.on_device or node.constant or port.get_element_type() != ov.Type.bf16:
+            return node
+        return self._build.map("round_to_bf16", node)
 
     def _read(self, operation: Any, initial: list[Node], dtype: np.dtype) -> Node:
         name = operation.get_variable_id()

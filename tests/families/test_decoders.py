@@ -89,6 +89,15 @@ def test_the_tokens_of_an_image_see_each_other():
     assert np.abs(as_image - as_text)[0, 3].max() > 0.1
 
 
+def test_positions_that_the_model_rounds_to_bf16():
+    """Past 512, OpenVINO's conversion no longer rounds to nearest."""
+    model, ids = exported("5/falcon-alibi"), tokens(500)
+    reference = compile_reference(model)
+    assert_close(
+        solo_logits(compile_exact(model), ids), decode(reference.create_infer_request(), reference, ids, 0, {})
+    )
+
+
 def test_rope_that_switches_with_the_length():
     model, ids = exported("5/phi3-longrope"), tokens(100)
     assert_close(solo_logits(compile_exact(model), ids), reference_logits(model, ids))
