@@ -77,16 +77,16 @@ def prepare_step(state: RequestState, arrays: dict[str, np.ndarray], last_logits
         {name: value.shape for name, value in state.dense.values.items()},
         (sequences.rows, sequences.length) if engine.formats else None,
     )
-    cacheable = state.paged.scope is not None and histories == (_NEW_ROW,) and _may_share_prefixes(state)
+    cacheable = state.paged.scope is not None and histories == (_NEW_ROW,) and _may_share_prefixes(state, derivable)
     token_ids = arrays[INPUT_IDS].astype(np.int32).tobytes() if cacheable else None
     return StepInputs(arrays, sizes, beams, histories, token_ids, last_logits_only)
 
 
-def _may_share_prefixes(state: RequestState) -> bool:
+def _may_share_prefixes(state: RequestState, derivable: set[str]) -> bool:
     """Whether the tokens alone decide the state, and logits are all that skipping some would lose."""
     graph = state.engine.graph
     names = {port.name for port in graph.inputs}
-    return state.engine.plan.chunkable and names - DERIVED_INPUTS == {INPUT_IDS} and len(graph.outputs) == 1
+    return state.engine.plan.chunkable and names - derivable == {INPUT_IDS} and len(graph.outputs) == 1
 
 
 def _shape_without_token_input(state: RequestState, arrays: Mapping[str, np.ndarray]) -> tuple[int, int]:

@@ -35,6 +35,7 @@ class Span(NamedTuple):
     start: Node
     stop: Node
     is_prefix: bool
+    is_joined: bool = False
 
 
 class Builder:

@@ -164,7 +164,7 @@ class _Importer:
 
     def _inputs(self) -> tuple[Port, ...]:
         named = list(zip(port_names(self._model.inputs), self._model.inputs, strict=True))
-        known = self._contract_shapes({name for name, _ in named})
+        known = self._contract_shapes({name: port.get_partial_shape() for name, port in named})
         ports = []
         for name, port in named:
             self._build.origin = name
@@ -180,16 +180,19 @@ class _Importer:
             ports.append(Port(name, self._public_type(port), node))
         return tuple(ports)
 
-    def _contract_shapes(self, names: set[str]) -> dict[str, Shape]:
+    def _contract_shapes(self, declared: Mapping[str, ov.PartialShape]) -> dict[str, Shape]:
         """The leading axes of a language model's inputs."""
-        if names.isdisjoint((ir.INPUT_IDS, ir.INPUTS_EMBEDS)):
+        source = next((declared[name] for name in (ir.INPUT_IDS, ir.INPUTS_EMBEDS) if name in declared), None)
+        if source is None:
             return {}
-        known: dict[str, Shape] = dict.fromkeys(_TOKEN_INPUTS, (BATCH, TOKENS))
-        known |= {ir.BEAM_IDX: (BATCH,), ir.ENCODER_STATES: (BATCH,), ir.ENCODER_MASK: (BATCH, ENCODED)}
-        is_encoder = not self._model.get_variables() and names <= {*_TOKEN_INPUTS, ir.ATTENTION_MASK}
+        fixed = {axis: dim.get_length() for axis, dim in enumerate(source) if dim.is_static}
+        batch, tokens = fixed.get(0, BATCH), fixed.get(1, TOKENS)
+        known: dict[str, Shape] = dict.fromkeys(_TOKEN_INPUTS, (batch, tokens))
+        known |= {ir.BEAM_IDX: (batch,), ir.ENCODER_STATES: (batch,), ir.ENCODER_MASK: (batch, ENCODED)}
+        is_encoder = not self._model.get_variables() and declared.keys() <= {*_TOKEN_INPUTS, ir.ATTENTION_MASK}
         if is_encoder or not self._mask_covers_past:
-            return known | {ir.ATTENTION_MASK: (BATCH, TOKENS)}
-        return known | {ir.ATTENTION_MASK: (BATCH, PAST + TOKENS if self._caches else _MASK_LENGTH)}
+            return known | {ir.ATTENTION_MASK: (batch, tokens)}
+        return known | {ir.ATTENTION_MASK: (batch, PAST + tokens if self._caches else _MASK_LENGTH)}
 
     def _shape(self, partial: ov.PartialShape, known: dict[int, Dim]) -> Shape:
         if partial.rank.is_dynamic:
@@ -223,10 +226,14 @@ class _Importer:
         if any(operation.get_type_name() in ("ReadValue", "Assign") for operation in operations):
             raise self._build.refuse("a variable inside a loop or an If")
         for index, parameter in enumerate(body.get_parameters()):
-            self._values[parameter.get_instance_id()] = [parameters[index]]
-        self._translate_all(operations)
-        if len(self._build.selections) > selections:
-            raise self._build.refuse("a size that depends on data, inside a loop or an If")
+            if index in parameters:
+                self._values[parameter.get_instance_id()] = [parameters[index]]
+            elif _consumers(parameter):
+                raise self._build.refuse(f"a body whose parameter {index} is given no value")
+        for operation in operations:
+            self._translate_all([operation])
+            if len(self._build.selections) > selections:
+                raise self._build.refuse("a size that depends on data, inside a loop or an If")
         return self._value_at
 
     def _value_at(self, port: Any) -> Node:

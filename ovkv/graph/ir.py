@@ -44,7 +44,7 @@ from typing import Any
 
 import numpy as np
 
-from ovkv.graph.dims import TOKENS, Dim, Shape
+from ovkv.graph.dims import Dim, Shape
 
 F16 = np.dtype(np.float16)
 F32 = np.dtype(np.float32)
@@ -164,7 +164,7 @@ class Graph:
     @cached_property
     def mask_covers_past(self) -> bool:
         """If not, attention_mask has a column for each of the step's tokens and no others."""
-        return not any(port.name == ATTENTION_MASK and port.node.shape[1:] == (TOKENS,) for port in self.inputs)
+        return not any(port.name == ATTENTION_MASK and port.node.shape[1:] == (self.tokens,) for port in self.inputs)
 
     @property
     def roots(self) -> list[Node]:

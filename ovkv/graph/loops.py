@@ -87,10 +87,13 @@ class _Loop:
         value_at = translate(self._body, self._parameters)
         build.origin = origin
         values = [value_at(result.input_value(0)) for result in self._body.get_results()]
-        if self._condition >= 0:
-            self._require_true(values[self._condition])
+        unchanged = {}
         for index, given in zip(carried, self._given[sliced_count:], strict=False):
             self._require_same_shape(values[index], given.outer)
+            if values[index] is given.inner:
+                unchanged[given.inner] = given.outer
+        if self._condition >= 0:
+            self._require_true(unchanged.get(values[self._condition], values[self._condition]))
 
         stacked, last = self._other_outputs(carried, values, value_at)
         if last:

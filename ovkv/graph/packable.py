@@ -91,7 +91,7 @@ def acts_token_by_token(node: Node) -> bool:
             return axis < node["batch_dims"] and token_axis(data.shape) == token_axis(indices.shape) == axis
         return data.constant or (indices.constant and _acts_within_rows(data, [node["axis"]]))
     if node.op == "scatter":
-        return all(token_axis(source.shape) == axis for source in node.inputs) and axis != node["axis"]
+        return all(token_axis(x.shape) == axis and _acts_within_rows(x, [node["axis"]]) for x in node.inputs)
     if node.op == "matmul":
         left, right = node.inputs
         is_aligned = all(token_axis(source.shape) == axis - node.rank + source.rank for source in varying)

@@ -1,10 +1,13 @@
 """Decoder families as optimum-intel exports them."""
 
 import numpy as np
+import openvino as ov
+import openvino.opset15 as ops
 import pytest
 
 import ovkv
 from tests.families.checks import (
+    EMBEDDINGS,
     MAMBA,
     STEP_MASKS,
     assert_bits_survive_a_shared_pass,
@@ -15,7 +18,7 @@ from tests.families.checks import (
     tokens,
 )
 from tests.families.exports import DECODERS, exported
-from tests.support.compiling import compile_exact
+from tests.support.compiling import compile_exact, compile_private
 from tests.support.feeds import full_feed, request_after, solo_logits, step
 from tests.support.reference import LOGIT_TOLERANCE, assert_close, compile_reference, reference_logits
 
@@ -96,6 +99,43 @@ def test_positions_that_the_model_rounds_to_bf16():
     assert_close(
         solo_logits(compile_exact(model), ids), decode(reference.create_infer_request(), reference, ids, 0, {})
     )
+
+
+def test_multimodal_positions_keep_a_prompt_out_of_the_prefix_cache():
+    def taking_ids():
+        model, ids = exported("4/qwen2_vl")(), ops.parameter([-1, -1], np.int64, name="input_ids")
+        embeddings = model.input("inputs_embeds")
+        for target in embeddings.get_target_inputs():
+            target.replace_source_output(ops.gather(ops.constant(EMBEDDINGS), ids, np.int64(0)).output(0))
+        others = [port.get_node() for port in model.inputs if port != embeddings]
+        return ov.Model(model.get_results(), model.get_sinks(), [ids, *others])
+
+    def logits(steps, scope):
+        positions = np.stack([np.arange(40)[None] // step for step in steps])
+        return step(compiled.create_infer_request("last", scope), tokens(40), position_ids=positions)
+
+    compiled = compile_private(taking_ids)
+    other = logits((1, 1, 1), "shared")
+    np.testing.assert_array_equal(logits((5, 2, 3), "shared"), logits((5, 2, 3), None))
+    assert not np.allclose(other, logits((5, 2, 3), None))
+
+
+@pytest.mark.parametrize(
+    ("name", "shape"), [("4/llama", [1, 1]), ("5/gpt2", [1, -1]), ("5/bloom", [-1, 1]), (HYBRID, [1, 1])]
+)
+def test_a_model_reshaped_to_static_sizes(name, shape):
+    def reshaped():
+        model = exported(name)()
+        model.reshape({"input_ids": shape})
+        return model
+
+    models, ids = (
+        [compile_private(reshaped, EXECUTION_MODE_HINT="ACCURACY"), compile_reference(exported(name))],
+        tokens(18),
+    )
+    requests = [model.create_infer_request() for model in models]
+    for past in range(len(ids)):
+        assert_close(*[decode(*pair, ids[past : past + 1], past, {}) for pair in zip(requests, models, strict=True)])
 
 
 def test_rope_that_switches_with_the_length():

@@ -37,6 +37,18 @@ def test_results_are_openvinos(name):
     assert seq2seq_error(name) < LOGIT_TOLERANCE
 
 
+def test_an_encoder_reshaped_to_static_sizes(name):
+    feed = encoder_feed(name, rows=2)
+
+    def reshaped():
+        model = exported(name, "encoder")()
+        model.reshape({key: list(value.shape) for key, value in feed.items()})
+        return model
+
+    ours = compile_private(reshaped, EXECUTION_MODE_HINT="ACCURACY")
+    assert_close(ours(feed)[0], compile_reference(exported(name, "encoder"))(feed)[0])
+
+
 def test_a_prompt_gives_the_same_bits_whole_and_in_pieces(name):
     assert is_invariant(name)
 

@@ -137,8 +137,18 @@ def branches(t):
         yield from either(never, x, lambda y: [y], lambda y: [ops.concat([y, y], 0)])
 
 
+def passing_its_condition(t):
+    """As ONNX writes a counted loop. One parameter is neither bound nor used."""
+    x = t.real(WIDTH)
+    number, go_on, old, unused = turn_number(), ops.parameter([], bool), like(x), like(x)
+    loop, (new,) = counted(ops.constant(np.int64(3)), [number, go_on, old, unused], [ops.sin(old)], go_on)
+    loop.set_merged_input(go_on, ops.constant(True).output(0), loop.get_function().get_results()[1].output(0))
+    loop.set_merged_input(old, x.output(0), new)
+    return finished(loop, loop.get_iter_value(new, -1))
+
+
 CASES = [forwards, backwards, in_pairs, swapping, filling, nested, branches]
-each_case = pytest.mark.parametrize("case", CASES, ids=lambda case: case.__name__)
+each_case = pytest.mark.parametrize("case", [*CASES, passing_its_condition], ids=lambda case: case.__name__)
 
 
 @each_case

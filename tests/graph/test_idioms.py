@@ -85,7 +85,16 @@ def test_experts_that_each_take_a_slice_of_the_sorted_tokens():
         assert_same(compiled(trial.feed).to_tuple(), on_openvino(trial.model(), trial.feed))
 
 
+def moved_to_the_front(x, part):
+    count = ops.gather(ops.shape_of(part), np.int64(0), np.int64(0))
+    return ops.scatter_update(x, numbers_below(count), part, np.int64(0))
+
+
 ESCAPES = {
+    "counted": lambda t, x, bounds: moved_to_the_front(x, share(t, x, *bounds[1:3])),
+    "broadcast": lambda t, x, bounds: ops.add(x, share(t, x, *bounds[:2])),
+    "squeezed": lambda t, x, bounds: ops.squeeze(share(t, x, *bounds[1:3]), ints(0)),
+    "reshaped": lambda t, x, bounds: ops.reshape(share(t, x, *bounds[1:3]), ints(4), False),
     "as an output": lambda t, x, bounds: share(t, x, *bounds[:2]),
     "summed": lambda t, x, bounds: ops.reduce_sum(share(t, x, *bounds[1:3]), ints(0), False),
     "out of order": lambda t, x, bounds: ops.add(

@@ -6,6 +6,7 @@ import numpy as np
 import openvino as ov
 import openvino.opset15 as ops
 import pytest
+from openvino.utils.node_factory import NodeFactory
 
 import ovkv
 from ovkv.graph.packable import packing_obstacle
@@ -60,6 +61,22 @@ def twice(q, k, v, mask):
     return ops.scaled_dot_product_attention(ops.scaled_dot_product_attention(q, k, v, mask), k, v, mask)
 
 
+def with_sink(offset):
+    def attend(q, k, v, mask):
+        sink = ops.constant(np.float32([0, 1, -1, 0.5]).reshape(1, HEADS, 1, 1))
+        operands = [q, k, v, ops.add(mask, np.float32(offset)), ops.constant(np.float32(0.3)), sink]
+        return NodeFactory("opset13").create(
+            "ScaledDotProductAttention", [x.output(0) for x in operands], {"causal": False}
+        )
+
+    return attend
+
+
+def summed_into_the_first_row(x):
+    zeros = ops.convert(ops.multiply(x, np.float32(0)), "i64")
+    return ops.scatter_elements_update(x, zeros, x, np.int64(0), reduction="sum")
+
+
 def heads_first(x, function):
     """As stacked experts are computed: [heads, batch * tokens, size], with a matrix for each head."""
     stacked = ops.transpose(ops.reshape(x, ints(-1, HEADS, SIZE), False), ints(1, 0, 2))
@@ -110,6 +127,8 @@ DECODERS = {
     ),
     "no rotation": ({"rotate": lambda x, *tables: x}, "fused"),
     "written out": ({"attend": written_out}, "fused"),
+    "sink logits": ({"attend": with_sink(0)}, "fused"),
+    "sink logits beside a raised mask": ({"attend": with_sink(2)}, "fused"),
     "rotated twice": ({"rotate": lambda x, *tables: halves(halves(x, *tables), *tables)}, "packable"),
     "bent after rotation": ({"rotate": lambda x, *tables: ops.tanh(halves(x, *tables))}, "packable"),
     "sum along channels": ({"finish": lambda x: ops.cum_sum(x, np.int64(2))}, "packable"),
@@ -118,6 +137,7 @@ DECODERS = {
     "heads first, summed along tokens": ({"finish": lambda x: heads_first(x, lambda y: ops.cum_sum(y, 1))}, "paged"),
     "sum along tokens": ({"finish": lambda x: ops.cum_sum(x, np.int64(1))}, "paged"),
     "softmax along the batch": ({"finish": lambda x: ops.softmax(x, 0)}, "paged"),
+    "scatter along the batch": ({"finish": summed_into_the_first_row}, "paged"),
     "tokens reversed": ({"finish": lambda x: ops.slice(x, ints(-1), ints(-(2**40)), ints(-1), ints(1))}, "paged"),
     "heads in turn": ({"repeat": lambda cache: ops.tile(cache, ints(1, 2, 1, 1))}, "dense"),
     "cache read twice": ({"shows_keys": True}, "dense"),

@@ -35,8 +35,9 @@ def _taps(op: Operation, coordinates: Node, length: Dim) -> list[tuple[Node, Nod
         return indices, weights
 
     def weighted(offset: int) -> tuple[Node, Node]:
-        places = build.map("add", build.map("floor", centers), offset)
-        distance = build.map("abs", build.map("subtract", places, centers))
+        below = build.map("floor", centers)
+        places = build.map("add", below, offset)
+        distance = build.map("abs", build.map("subtract", build.map("subtract", centers, below), offset))
         is_cubic = mode == "bicubic"
         return tap(
             places, cubic_weights(build, distance, _CUBIC_SLOPE) if is_cubic else linear_weights(build, distance)
@@ -60,5 +61,7 @@ def _grid_sample(op: Operation) -> Node:
     for (row, row_weight), (column, column_weight) in product(_taps(op, y, height), _taps(op, x, width)):
         places = build.map("add", build.map("multiply", row, build.sizes([width], ())), column)
         values = build.gather(pixels, build.reshape(places, grid.shape[:3]), 2, batch_dims=1)
-        terms.append(build.map("multiply", values, build.map("multiply", row_weight, column_weight)))
+        weights = build.map("multiply", row_weight, column_weight)
+        # A place outside reads the edge, which may be infinite.
+        terms.append(build.map("select", build.map("equal", weights, 0), 0, build.map("multiply", values, weights)))
     return reduce(lambda total, term: build.map("add", total, term), terms)

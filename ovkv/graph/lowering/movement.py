@@ -6,6 +6,7 @@ from ovkv.graph import dims
 from ovkv.graph.dims import Dim, Expr, volume
 from ovkv.graph.ir import F32, Node
 from ovkv.graph.lowering.operation import Operation, lowers
+from ovkv.graph.lowering.selection import refuse_counting
 from ovkv.graph.lowering.spans import join_spans, slice_span
 from ovkv.graph.shape_values import shape_value
 
@@ -27,6 +28,7 @@ def _reshape(op: Operation) -> Node:
         shape = [data.shape[axis] if dim == 0 else dim for axis, dim in enumerate(shape)]
     if -1 in shape:
         shape[shape.index(-1)] = dims.floor_divide(volume(data.shape), volume(dim for dim in shape if dim != -1))
+    refuse_counting(op.build, data.shape, kept=shape)
     return op.build.reshape(data, shape)
 
 
@@ -49,6 +51,7 @@ def _squeeze(op: Operation) -> Node:
         for axis, dim in enumerate(data.shape)
         if (axes and axis not in axes) or (dim != 1 and not isinstance(dim, Expr))
     ]
+    refuse_counting(op.build, data.shape, kept)
     return op.build.reshape(data, kept)
 
 
@@ -219,6 +222,7 @@ def _range(op: Operation) -> Node:
     build = op.build
     if all(shape_value(bound) is not None for bound in op.inputs) or op.dtype != F32:
         (start,), (stop,), (step,) = op.dims(0), op.dims(1), op.integers(2)
+        refuse_counting(build, (start, stop))
         count = dims.ceil_divide(dims.maximum(stop - start if step > 0 else start - stop, 0), abs(step))
         return build.convert(build.range(start, count, step), op.dtype)
     first, last, stride = (op.scalar(index) for index in range(3))

@@ -6,6 +6,7 @@ Routing tokens to experts has that form.
 """
 
 import re
+from collections.abc import Iterable
 
 from ovkv.errors import UnsupportedModelError
 from ovkv.graph import dims
@@ -46,22 +47,36 @@ def refuse_escaping_selections(graph: Graph, build: Builder) -> None:
                 node in build.selection_ends or _keeps_entries_apart(node, entries) or _fills(build, node, entries)
             )
             if not is_exact or (node in roots and _axis_of(entries, node) is not None):
-                what = "A slice whose bounds depend on data" if entries in build.spans else "NonZero"
-                raise UnsupportedModelError(
-                    f"{what} runs only where its entries end in a scatter, as in routing to experts; here their "
-                    f"number or order matters (node {node.origin!r})"
-                )
+                raise _escape(build, entries, node.origin)
+
+
+def refuse_counting(build: Builder, sizes: Iterable[Dim], kept: Iterable[Dim] = ()) -> None:
+    """For an operation that takes these sizes at their word, except those that it keeps."""
+    for number in _selections_in(sizes) - _selections_in(kept):
+        raise _escape(build, list(build.selections)[number], build.origin)
+
+
+def _escape(build: Builder, entries: Dim, origin: str) -> UnsupportedModelError:
+    what = "A slice whose bounds depend on data" if entries in build.spans else "NonZero"
+    return UnsupportedModelError(
+        f"{what} runs only where its entries end in a scatter, as in routing to experts; here their "
+        f"number or order matters (node {origin!r})"
+    )
 
 
 def _selections_around(node: Node) -> set[int]:
     sizes = [*node.shape, *(dim for source in node.inputs for dim in source.shape), *node.attributes.get("values", ())]
+    return _selections_in(sizes)
+
+
+def _selections_in(sizes: Iterable[Dim]) -> set[int]:
     return {int(number) for dim in sizes if isinstance(dim, Expr) for number in _NUMBER.findall(str(dim))}
 
 
 def _fills(build: Builder, node: Node, entries: Dim) -> bool:
-    """Whether the model itself needs a span to be its whole axis, by pairing it with something of that length."""
+    """Whether the model itself needs joined spans to be their whole axis, by pairing them with something that long."""
     span = build.spans.get(entries)
-    if span is None or not span.is_prefix or node.op != "map" or entries in node.shape:
+    if span is None or not (span.is_prefix and span.is_joined) or node.op != "map" or entries in node.shape:
         return False
     pairs = (pair for source in node.inputs for pair in zip(source.shape[::-1], node.shape[::-1], strict=False))
     return all(paired == span.length for dim, paired in pairs if dim == entries)

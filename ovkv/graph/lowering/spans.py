@@ -39,7 +39,7 @@ def join_spans(build: Builder, parts: Sequence[Node], axis: int) -> Node:
     numbers = build.coordinates(result.shape, axis)
     for whole, span in zip(others, spans[1:], strict=True):
         result = build.map("select", build.map("less", numbers, span.start), result, whole)
-    return _select(build, result, axis, spans[0]._replace(stop=spans[-1].stop))
+    return _select(build, result, axis, spans[0]._replace(stop=spans[-1].stop, is_joined=True))
 
 
 def _select(build: Builder, data: Node, axis: int, span: Span) -> Node:

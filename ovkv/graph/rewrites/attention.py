@@ -54,7 +54,7 @@ def page_caches(graph: Graph, build: Builder) -> Graph:
     }
     dense = [variable for variable in graph.variables if variable.name not in paged]
     new_rows: dict[Node, Node] = {}
-    visibilities: dict[Node, Visibility] = {}
+    visibilities: dict[tuple[Node, bool], Visibility] = {}
 
     def rule(rewrite: Pass, node: Node, old: Node) -> Node | None:
         if old.op == "concat" and old in assigned:
@@ -70,7 +70,8 @@ def page_caches(graph: Graph, build: Builder) -> Graph:
         build.require(less(queries, tokens + 1), "{} queries are more than the {} new keys", queries, tokens)
         visibility = Visibility("causal" if node["causal"] else "all")
         for mask in masks_of(node):
-            visibility = visibilities[mask] = visibilities.get(mask) or classify_mask(mask)
+            use = mask, node["has_sink"]
+            visibility = visibilities[use] = visibilities.get(use) or classify_mask(*use)
         if visibility.most_keys:
             problem = f"the model's mask takes at most {visibility.most_keys} tokens, not {{}}"
             build.require(less(PAST + tokens, visibility.most_keys + 1), problem, PAST + tokens, first=True)

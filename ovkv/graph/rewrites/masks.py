@@ -27,7 +27,7 @@ def as_bias(build: Builder, mask: Node) -> Node:
     return build.map("select", mask, 0, build.constant(_LOWEST, F32)) if mask.dtype == BOOL else mask
 
 
-def classify_mask(mask: Node) -> Visibility:
+def classify_mask(mask: Node, beside_sink: bool = False) -> Visibility:
     """Causal, with the window, padding and ALiBi that it shows; otherwise a bias, to be evaluated at every step."""
     given = [node for node in ordered([mask]) if node.op == "input" and node["name"] == ATTENTION_MASK]
     if not mask.on_device and mask.sources <= POSITIONAL_INPUTS and all(x.shape[1:] != (TOKENS,) for x in given):
@@ -36,7 +36,7 @@ def classify_mask(mask: Node) -> Visibility:
             # Just past a table's end, a slice that wraps round may have one element and so broadcast.
             for keys in (longest, longest - 1) if longest < _FAR_PAST else (longest,):
                 for candidate in _candidates(mask, keys) if keys >= _SHORTEST_TABLE else ():
-                    if _confirmed(mask, candidate, keys):
+                    if _confirmed(mask, candidate, keys) and not (beside_sink and _has_offset(mask, keys)):
                         return replace(candidate, most_keys=keys if keys < _FAR_PAST else None)
         except _PROBE_FAILURES:
             pass
@@ -86,6 +86,12 @@ def _confirmed(mask: Node, candidate: Visibility, longest: int) -> bool:
             if not _agrees(_evaluate(mask, present, tokens), candidate, present):
                 return False
     return True
+
+
+def _has_offset(mask: Node, keys: int) -> bool:
+    """Whether it adds anything to a query's own key. Softmax ignores that, unless a sink logit takes part in it."""
+    probes = (_evaluate(mask, np.ones((1, count), bool), tokens) for count, tokens in ((9, 9), (keys, 1)))
+    return any(probe[..., -probe.shape[2] :].diagonal(0, 2, 3).any() for probe in probes)
 
 
 def _agrees(values: np.ndarray, candidate: Visibility, present: np.ndarray) -> bool:

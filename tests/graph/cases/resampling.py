@@ -58,6 +58,14 @@ def antialiased_resizing(t):
 
 
 @case
+def grid_sampling_far_outside(t):
+    grid = t.given(np.float32([[[[1e9, 0.1], [-3, -3]]]]))
+    for padding, corner in (("border", 1), ("zeros", np.inf)):
+        image = t.given(np.float32([[[[corner, 2], [3, 4]]]]))
+        yield ops.grid_sample(image, grid, {"mode": "bilinear", "padding_mode": padding, "align_corners": False})
+
+
+@case
 def grid_sampling(t):
     batch = t.size(1, 2)
     image, grid = t.real(batch, 2, *t.sizes(2), low=-1, high=1), t.real(batch, *t.sizes(2, least=3), 2, low=-2, high=2)
