@@ -178,6 +178,12 @@ def test_difference(ours, reference, largest):
     assert Difference.between(np.float32(ours), np.float32(reference), Step({}, None)).largest == largest
 
 
+def test_a_convolution_settles_its_channels(checked, tmp_path):
+    x = graphs.parameter("x", [-1, -1, 9])
+    model = ov.Model([ops.convolution(x, graphs.random_array((2, 5, 3)), [1], [0], [0], [1])], [x])
+    assert not with_outcome(checked(saved(model, tmp_path)), "failed")
+
+
 def test_shape_settles_what_cannot_be_guessed(checked, tmp_path):
     x = graphs.parameter("x", [1, -1])
     file = saved(ov.Model([ops.relu(ops.reshape(x, np.int64([-1, 7]), False))], [x]), tmp_path)

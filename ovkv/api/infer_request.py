@@ -193,7 +193,7 @@ class InferRequest(LikeOpenVino):
         """The last step's time by primitive. Times are zero unless the model was compiled with PERF_COUNT."""
         with self._idle():
             times = self._last_step.profile if self._last_step else {}
-            return [ProfilingInfo.of(node, times.get(node)) for node in self._engine.plan.primitives]
+            return [ProfilingInfo.of(node, self._engine.plan, times.get(node)) for node in self._engine.plan.primitives]
 
     @property
     def profiling_info(self) -> list[ProfilingInfo]:

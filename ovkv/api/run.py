@@ -12,6 +12,7 @@ import openvino as ov
 from ovkv.errors import Error
 from ovkv.graph.ir import Node
 from ovkv.runtime.explain import primitive_name
+from ovkv.runtime.plan import Plan
 from ovkv.runtime.step import Step, as_ovkv_error
 
 
@@ -96,7 +97,7 @@ class ProfilingInfo:
     status: Any
 
     @classmethod
-    def of(cls, node: Node, seconds: float | None) -> "ProfilingInfo":
+    def of(cls, node: Node, plan: Plan, seconds: float | None) -> "ProfilingInfo":
         status = ov.ProfilingInfo.Status.NOT_RUN if seconds is None else ov.ProfilingInfo.Status.EXECUTED
         time = timedelta(seconds=seconds or 0)
-        return cls(node.origin, node.op, primitive_name(node), time, time, status)
+        return cls(node.origin, node.op, primitive_name(node, plan), time, time, status)

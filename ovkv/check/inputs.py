@@ -19,6 +19,8 @@ STEP_TOKENS = (30, 1, 1, 1, 17, 1)
 _STATELESS_STEPS = 2
 _FREE_SIZE = 24  # of a dynamic axis that is neither the batch nor the tokens
 _PADDING_TOKENS = 7
+# T5 does not scale its scores. At 1, a last bit of these states moves OpenVINO's own logits by 0.03.
+_ENCODER_DEVIATION = 0.1
 _TOKEN_SOURCES = (ir.INPUT_IDS, ir.INPUTS_EMBEDS)
 _PER_TOKEN = (*_TOKEN_SOURCES, ir.POSITION_IDS, ir.TOKEN_TYPE_IDS)
 _PER_CONVERSATION = (ir.ENCODER_STATES, ir.ENCODER_MASK)
@@ -40,7 +42,7 @@ class InputGenerator:
         self._seed = seed
         self._mask_covers_past = mask_covers_past
         self._ports = {port_name(port, index): port for index, port in enumerate(model.inputs)}
-        self._shapes = {name: port.get_partial_shape() for name, port in self._ports.items()}
+        self._shapes = {name: _shape_for_filters(port) for name, port in self._ports.items()}
         for name, shape in shapes.items():
             if name not in self._shapes:
                 raise InputError(f"The model has no input {name!r}; it has {', '.join(map(repr, self._shapes))}")
@@ -62,19 +64,23 @@ class InputGenerator:
         return self._mask_covers_past and self._tokens_dim == ov.Dimension() and self._shapes.keys() <= known
 
     @property
-    def takes_padding(self) -> bool:
-        return self._tokens_dim == self._rows_dim == ov.Dimension() and ir.ATTENTION_MASK in self._shapes
+    def takes_batches(self) -> bool:
+        return self._tokens_dim == self._rows_dim == ov.Dimension()
 
-    def conversation(self, number: int, step_tokens: Sequence[int] = STEP_TOKENS, padded: bool = False) -> Conversation:
+    @property
+    def takes_padding(self) -> bool:
+        return self.takes_batches and ir.ATTENTION_MASK in self._shapes
+
+    def conversation(self, number: int, step_tokens: Sequence[int] = STEP_TOKENS, batch: bool = False) -> Conversation:
         """Each number has other values. Those of one number are the same tokens, however they are cut into steps."""
-        rows = 2 if padded else _within(self._rows_dim, 1)
+        rows = 2 if batch else _within(self._rows_dim, 1)
         counts = [
             _within(self._tokens_dim, count) for count in step_tokens[: None if self.stateful else _STATELESS_STEPS]
         ]
         if self.stateful and not self._mask_covers_past:  # Such exports take a prompt, then one token at a time.
             counts[1:] = [1] * len(counts[1:])
         mask = np.ones((rows, sum(counts)), np.int64)
-        if padded:
+        if batch and self.takes_padding:
             # A decoder is padded on the left, an encoder on the right.
             mask[1, slice(_PADDING_TOKENS) if self.stateful else slice(counts[0] - _PADDING_TOKENS, counts[0])] = 0
         steps = []
@@ -118,13 +124,23 @@ class InputGenerator:
     def _random(self, name: str, seed: tuple[int, ...], shape: list[int], dtype: np.dtype) -> np.ndarray:
         random = np.random.default_rng(seed)
         if dtype.kind == "f":
-            return random.standard_normal(shape).astype(dtype)
+            return random.normal(0, _ENCODER_DEVIATION if name == ir.ENCODER_STATES else 1, shape).astype(dtype)
         return random.integers(0, self._index_limits[name], shape).astype(dtype)
 
 
 def _within(dim: ov.Dimension, wanted: int) -> int:
     size = max(wanted, dim.get_min_length())
     return size if dim.get_max_length() < 0 else min(size, dim.get_max_length())
+
+
+def _shape_for_filters(port: Any) -> ov.PartialShape:
+    """An export may leave open the channels that its first convolution fixes."""
+    shape = ov.PartialShape(port.get_partial_shape())
+    for target in port.get_target_inputs():
+        node = target.get_node()
+        if node.get_type_name() == "Convolution" and target.get_index() == 0 and shape[1].is_dynamic:
+            shape[1] = node.get_input_partial_shape(1)[1]
+    return shape
 
 
 def _clamped_range(output: Any) -> int | None:

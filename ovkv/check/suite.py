@@ -27,12 +27,14 @@ def check_model(
     compiled = compile_model(model, device, config)
     inputs = InputGenerator(model, shapes, seed, compiled._engine.graph.mask_covers_past)
     conversations = {"one request": inputs.conversation(0)}
-    if inputs.takes_padding:
-        conversations["padded batch"] = inputs.conversation(1, padded=True)
+    if inputs.takes_batches:
+        conversations["padded batch" if inputs.takes_padding else "batch"] = inputs.conversation(1, batch=True)
     try:
         cases = {name: Case(steps, run_reference(model, steps)) for name, steps in conversations.items()}
     except InputError as error:
-        raise InputError(f"{error}. If their shapes are the cause, give others with --shape") from error
+        raise InputError(
+            f"{error}. If their shapes are the cause, give others with --shape and the path of {file.name}"
+        ) from error
     yield from check_exact(model, compile_exact, cases, tolerance)
     yield check_configured(model, compiled, cases)
     yield from check_promises(compiled, inputs)

@@ -42,7 +42,9 @@ def check(
         raise InputError(f"--tolerance is {tolerance}; it must be a finite number of at least 0")
     settings, fixed, files = options.parse_config(kv_precision, config), _parse_shapes(shapes or []), model_files(model)
     if fixed and len(files) > 1:
-        raise InputError(f"--shape is for one model; name one of {', '.join(file.name for file in files)}")
+        raise InputError(
+            f"--shape is for one model. As MODEL, give the path of one of {', '.join(file.name for file in files)}"
+        )
     environment = _environment(device) | {"config": settings, "seed": seed, "tolerance": tolerance}
     if not as_json:
         write("".join(f"{key + ':':11}{one_line(str(value))}\n" for key, value in environment.items()) + "\n")

@@ -46,9 +46,7 @@ def _differences(a: Snapshot, b: Snapshot) -> Iterator[str]:
         yield f"Rows differ: {len(a.rows)} in A and {len(b.rows)} in B."
 
     yield from _token_differences(a, b, {label: (x, y) for label, (x, y) in pairs.items() if x.paged and y.paged})
-    for label, (x, y) in pairs.items():
-        if not (x.paged and y.paged) and x.digest() != y.digest():
-            yield f"{label} differs; it is not stored by token."
+    yield from _whole_differences({label: (x, y) for label, (x, y) in pairs.items() if not (x.paged and y.paged)})
     if a.length != b.length:
         yield f"Lengths differ: {counted(a.length, 'token')} in A and {b.length:,} in B."
     if (window_a := _window(a)) != (window_b := _window(b)):
@@ -66,6 +64,19 @@ def _differences(a: Snapshot, b: Snapshot) -> Iterator[str]:
 def _window(snapshot: Snapshot) -> str:
     window = snapshot.window
     return "none" if window is None else f"{window.size} with {counted(window.sinks, 'sink')}"
+
+
+def _whole_differences(pairs: dict[str, tuple[StoredVariable, StoredVariable]]) -> Iterator[str]:
+    """Of the variables that are not stored by token."""
+    values = {label: (x.values(), y.values()) for label, (x, y) in pairs.items()}
+    differing = [label for label, (x, y) in values.items() if x.shape != y.shape or x.tobytes() != y.tobytes()]
+    if differing:
+        x, y = values[differing[0]]
+        if x.shape != y.shape:
+            yield f"{differing[0]} differs in shape: {list(x.shape)} in A and {list(y.shape)} in B."
+        else:
+            yield f"{differing[0]} differs by up to {np.abs(x.astype(np.float64) - y).max():.3g}."
+        yield f"{len(differing)} of {counted(len(pairs), 'variable')} not stored by token differ."
 
 
 def _token_differences(

@@ -80,6 +80,11 @@ def _can_continue(guards: Iterable[Guard]) -> bool:
     return all(evaluate(guard.holds, sizes) for guard in guards if names_in([guard.holds]) <= sizes.keys())
 
 
+def _fixed_or(declared: Iterable[ov.Dimension], axis: int, name: Dim) -> Dim:
+    """A size has a name only where an input leaves it open, since that is what gives the name its value."""
+    return next((dim.get_length() for at, dim in enumerate(declared) if at == axis and dim.is_static), name)
+
+
 def _consumers(operation: Any) -> list[Any]:
     return [target.get_node() for target in operation.output(0).get_target_inputs()]
 
@@ -185,10 +190,10 @@ class _Importer:
         source = next((declared[name] for name in (ir.INPUT_IDS, ir.INPUTS_EMBEDS) if name in declared), None)
         if source is None:
             return {}
-        fixed = {axis: dim.get_length() for axis, dim in enumerate(source) if dim.is_static}
-        batch, tokens = fixed.get(0, BATCH), fixed.get(1, TOKENS)
+        batch, tokens = _fixed_or(source, 0, BATCH), _fixed_or(source, 1, TOKENS)
+        encoded = _fixed_or(declared.get(ir.ENCODER_MASK, ()), 1, ENCODED)
         known: dict[str, Shape] = dict.fromkeys(_TOKEN_INPUTS, (batch, tokens))
-        known |= {ir.BEAM_IDX: (batch,), ir.ENCODER_STATES: (batch,), ir.ENCODER_MASK: (batch, ENCODED)}
+        known |= {ir.BEAM_IDX: (batch,), ir.ENCODER_STATES: (batch,), ir.ENCODER_MASK: (batch, encoded)}
         is_encoder = not self._model.get_variables() and declared.keys() <= {*_TOKEN_INPUTS, ir.ATTENTION_MASK}
         if is_encoder or not self._mask_covers_past:
             return known | {ir.ATTENTION_MASK: (batch, tokens)}

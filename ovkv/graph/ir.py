@@ -136,6 +136,10 @@ class Variable:
     def paged(self) -> bool:
         return self.role is not None
 
+    @property
+    def kind(self) -> str:
+        return "paged" if self.paged else "write-once" if self.assigned is self.read else "dense"
+
 
 @dataclass(frozen=True)
 class Guard:

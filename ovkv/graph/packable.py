@@ -11,7 +11,7 @@ def packing_obstacle(graph: Graph) -> str | None:
     """
     for variable in graph.variables:
         if not variable.paged:
-            return f"variable {variable.name!r} is dense"
+            return f"variable {variable.name!r} is {variable.kind}"
     if not graph.variables or (graph.batch, graph.tokens) != (BATCH, TOKENS):
         return "the model has no paged cache over a dynamic batch of tokens"
     for port in graph.outputs:

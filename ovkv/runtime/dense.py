@@ -19,7 +19,10 @@ class DenseValue:
     shared: bool = False
 
     @classmethod
-    def upload(cls, device: Device, values: np.ndarray) -> "DenseValue":
+    def upload(cls, device: Device, values: np.ndarray, dtype: np.dtype) -> "DenseValue":
+        if dtype == np.float16:
+            values = values.clip(np.finfo(dtype).min, np.finfo(dtype).max)
+        values = values.astype(dtype, copy=False)
         return cls(device.upload(values), values.shape, values.dtype)
 
     @property

@@ -4,14 +4,16 @@ from collections import Counter
 
 from ovkv.graph.ir import Node
 from ovkv.runtime.engine import Engine
+from ovkv.runtime.plan import Plan
+from ovkv.runtime.request_state import precision_name
 
 
-def primitive_name(node: Node) -> str:
+def primitive_name(node: Node, plan: Plan) -> str:
     if node.op == "linear":
         spec = node["spec"]
         parts = {
             "norm": spec.norm is not None,
-            f"matmul({len(spec.weights)} x {spec.weights[0].kind})": True,
+            f"matmul({len(spec.weights)} x {plan.weight_kind(node)})": True,
             "bias": spec.bias is not None,
             str(spec.activation): spec.activation is not None,
             "gate": spec.gated,
@@ -27,6 +29,8 @@ def primitive_name(node: Node) -> str:
         return "RoPE + " * (node["layout"].partners is not None) + f"paged attention({mask})"
     if node.op == "dense_attention":
         return f"attention({'causal' if node['reach'] is not None else 'bias' if len(node.inputs) > 3 else 'all'})"
+    if node.op == "halve":
+        return "round to f16"
     if node.op == "loop":
         return f"loop of {node['spec'].turns} turns"
     if node.op == "recurrent":
@@ -38,12 +42,13 @@ def primitive_name(node: Node) -> str:
 
 def explain(engine: Engine) -> str:
     primitives = Counter(
-        " + ".join(map(primitive_name, group.functions or [node])) for node, group in engine.plan.groups.items()
+        " + ".join(primitive_name(part, engine.plan) for part in group.functions or [node])
+        for node, group in engine.plan.groups.items()
     )
     variables = Counter(
         f"paged {variable.role}, {engine.formats[variable.name].precision}"
-        if variable.paged
-        else f"{'write-once' if variable.assigned is variable.read else 'dense'} {variable.name!r}"
+        if variable.read is None
+        else f"{variable.kind} {variable.name!r}, {precision_name(variable.read.dtype)}"
         for variable in engine.graph.variables
     )
     lines = [f"Primitives ({primitives.total()}):", *(f"{count:6}  {name}" for name, count in primitives.items())]

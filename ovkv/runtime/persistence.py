@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 
+import numpy as np
+
 from ovkv.errors import StateError
+from ovkv.graph.ir import F16, F32
 from ovkv.graph.sizes import fits
 from ovkv.runtime.dense import DenseState, DenseValue
 from ovkv.runtime.engine import Engine
-from ovkv.runtime.request_state import RequestState, precision_name
+from ovkv.runtime.request_state import RequestState
 from ovkv.runtime.snapshot import File, Snapshot, file_name, read_snapshot, write_snapshot
 from ovkv.state.paged import Sequences
 
@@ -30,12 +33,17 @@ def load(state: RequestState, file: File) -> dict[str, str]:
     dense = DenseState()
     with engine.between_passes():
         for name, variable in snapshot.variables.items():
-            if not variable.paged:
-                dense.values[name] = DenseValue.upload(engine.device, variable.parts[0])
+            if read := engine.variables[name].read:
+                dense.values[name] = DenseValue.upload(engine.device, variable.parts[0], read.dtype)
     sequences = Sequences(snapshot.length, snapshot.histories, window=snapshot.window, token_ids=None)
     state.store(sequences, {name: snapshot.variables[name] for name in engine.formats})
     state.dense = dense
     return dict(snapshot.metadata)
+
+
+def _is_storable(given: np.dtype, kept: np.dtype) -> bool:
+    """Write-once keys and values are f32 or f16, as the config has it."""
+    return given == kept or {given, kept} == {F16, F32}
 
 
 def _check_fit(engine: Engine, snapshot: Snapshot, source: str) -> None:
@@ -51,13 +59,9 @@ def _check_fit(engine: Engine, snapshot: Snapshot, source: str) -> None:
             or stored is None
             or stored.paged != variable.paged
             or not fits(stored.shape, variable.shape)
+            or (variable.read is not None and not _is_storable(stored.parts[0].dtype, variable.read.dtype))
         ):
             raise StateError(f"{source} does not hold variable {name!r} as this model has it")
-        if variable.read is not None and stored.parts[0].dtype != variable.read.dtype:
-            raise StateError(
-                f"{source} holds variable {name!r} in precision {stored.precision}, but this model keeps it in "
-                f"{precision_name(variable.read.dtype)}. Compile it with the KV_CACHE_PRECISION that it was saved under"
-            )
         if variable.role and stored.precision != engine.formats[name].precision:
             raise StateError(
                 f"{source} holds {variable.role}s in precision {stored.precision}, but this model was compiled with "

@@ -106,6 +106,10 @@ class Plan:
         """Whether a step may be cut into passes, and its first tokens taken from the prefix cache."""
         return self.packable and self.causal
 
+    def weight_kind(self, linear: Node) -> str:
+        """As stored, which may not be as the model has it."""
+        return self._linears[linear].linear.product.matrix.layout.kind
+
     def _storage(self, node: Node) -> Node:
         """A reshape is its input's memory. So is a variable that is read in place, until it is set."""
         while (node.op == "reshape" and node.on_device) or node in self._in_place:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ovkv.errors import StateError
 from ovkv.graph.host import compute
-from ovkv.graph.ir import F16, Variable
+from ovkv.graph.ir import Variable
 from ovkv.graph.sizes import describe, empty_shape, fits
 from ovkv.runtime.append import encode
 from ovkv.runtime.dense import DenseState, DenseValue
@@ -79,11 +79,9 @@ class RequestState:
             raise StateError(f"Variable {name!r} takes shape {describe(variable.shape)}, not {describe(values.shape)}")
         if variable.paged and not np.isfinite(values).all():
             raise StateError(f"The state given for variable {name!r} holds NaN or infinity")
-        if variable.read is not None and variable.read.dtype == F16:
-            values = values.clip(np.finfo(F16).min, np.finfo(F16).max)
         with engine.between_passes():
             if variable.read is not None:
-                self.dense.values[name] = DenseValue.upload(engine.device, values.astype(variable.read.dtype))
+                self.dense.values[name] = DenseValue.upload(engine.device, values, variable.read.dtype)
             else:
                 self._staged[name] = encode(engine.device, engine.formats[name], values.astype(np.float32))
         axis = None if engine.formats else self._token_axis(variable)

@@ -55,7 +55,7 @@ decoder = ovkv.compile_model(folder / "openvino_decoder_model.xml")
 tokenizer, settings = Tokenizer(folder), json.loads((folder / "generation_config.json").read_text())
 task = [settings["lang_to_id"]["<|en|>"], settings["task_to_id"]["transcribe"]] if settings["is_multilingual"] else []
 prompt = [settings["decoder_start_token_id"], *task, settings["no_timestamps_token_id"]]
-bands = encoder.input().get_partial_shape()[1].get_length()
+bands = json.loads((folder / "config.json").read_text())["num_mel_bins"]
 
 request = decoder.create_infer_request(logits="last")
 for path in sys.argv[2:]:

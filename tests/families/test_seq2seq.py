@@ -1,11 +1,13 @@
 """Encoders, and decoders whose cross-attention state is written once."""
 
 import io
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import ovkv
+from ovkv.runtime.snapshot import read_snapshot, write_snapshot
 from tests.families.checks import decode, encoded, encoder_feed, is_invariant, seq2seq_error, tokens
 from tests.families.exports import SEQ2SEQ, exported
 from tests.support.compiling import compile_exact, compile_private, compile_shared
@@ -154,6 +156,18 @@ def test_f16_cross_attention_state_is_saved_and_set_without_loss(name):
     state = write_once(copied)[0]
     state.state = ovkv.Tensor(np.full_like(state.state.data, 1e6))
     assert (state.state.data == 65504).all()
+
+
+def test_f32_cross_attention_state_in_a_file_is_rounded_as_a_step_would(name):
+    given, file = context(name), io.BytesIO()
+    (request, _), (exact, _) = stepped(name, given, "f16"), stepped(name, given, "f32")
+    request.save_state(file)
+    snapshot = read_snapshot(io.BytesIO(file.getvalue()))
+    wide = {state.name: state._stored() for state in write_once(exact)}
+    write_snapshot(file := io.BytesIO(), replace(snapshot, variables={**snapshot.variables, **wide}))
+    restored = request.get_compiled_model().create_infer_request()
+    restored.load_state(io.BytesIO(file.getvalue()))
+    assert [state.digest() for state in restored.query_state()] == [state.digest() for state in request.query_state()]
 
 
 def test_another_batch_than_the_states_is_refused(name):

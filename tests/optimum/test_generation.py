@@ -3,13 +3,14 @@
 import pytest
 
 # First, since it skips these tests where optimum-intel is absent.
-from tests.optimum.models import LENGTH, answer, attached, clips, inputs_for, prompts, stock
+from tests.optimum.models import ACCURACY, LENGTH, answer, attached, clips, inputs_for, prompts, stock
 
 # isort: split
 import torch
 import transformers
 from tokenizers import Tokenizer, models, pre_tokenizers
 
+import ovkv
 from tests.families.exports import VOCABULARY
 from tests.support.reference import assert_close
 
@@ -49,6 +50,17 @@ def test_calling_the_model_gives_all_logits(load, name):
     if name != "5/llama":
         inputs["decoder_input_ids"] = torch.tensor([[1, 5, 6, 7]])
     assert_close(attached(load, name)(**inputs).logits.numpy(), stock(load, name)(**inputs).logits.numpy())
+
+
+def test_t5_needs_no_mask(load):
+    inputs = prompts(9)
+    assert answer(attached(load, "5/t5"), {"input_ids": inputs["input_ids"]}) == answer(stock(load, "5/t5"), inputs)
+
+
+def test_t5_reshaped_to_its_input(load):
+    model, inputs = ovkv.attach(load("5/t5"), config=ACCURACY), prompts(9)
+    model.reshape(1, 9)
+    assert answer(model, inputs) == answer(stock(load, "5/t5"), inputs)
 
 
 def test_whisper_with_three_beams_then_a_shorter_clip(load):

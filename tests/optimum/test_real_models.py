@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import wave
+from itertools import islice
 
 import pytest
 
@@ -16,6 +17,7 @@ from optimum.exporters.openvino import main_export
 from optimum.intel import OVModelForSeq2SeqLM, OVModelForSpeechSeq2Seq
 
 import ovkv
+from ovkv.check.suite import check_model
 from tests.support.reference import EXACT_CONFIG
 from tests.test_samples import run_python
 
@@ -71,3 +73,7 @@ def test_flan_t5_small(tmp_path):
     ovkv.attach(model, config=ACCURACY)
     assert (answers(model, 1), answers(model, 3)) == (greedy, searched)
     assert run_python("beyond_chat/answer.py", folder, *QUESTIONS).splitlines() == greedy
+
+    # Trained weights are far more sensitive to generated inputs than random ones.
+    findings = check_model(folder / "openvino_decoder_model.xml", "AUTO", {}, {}, tolerance=2e-3, seed=0)
+    assert [finding.outcome for finding in islice(findings, 3)] == ["passed"] * 3

@@ -5,12 +5,15 @@ import inspect
 from collections.abc import Callable, Mapping
 from typing import Any
 
+import numpy as np
+
 from ovkv.api.compiled_model import CompiledModel
 from ovkv.api.core import Core
 from ovkv.api.optimum.conversation import CALL_FIELDS, Past, Seam
 from ovkv.api.ports import Results
 from ovkv.device.discovery import select_device
 from ovkv.errors import InputError
+from ovkv.graph.ir import ENCODER_MASK, ENCODER_STATES
 
 Method = Callable[..., Any]
 Members = Mapping[str, property | Method]
@@ -86,6 +89,9 @@ def _step(original: Method, decoder: Any, /, *args: Any, **kwargs: Any) -> Any:
     decoder.compile()
     logits_to_keep = kwargs.pop(_LOGITS_TO_KEEP, 0)
     decoder.request._last_logits_only = isinstance(logits_to_keep, int) and logits_to_keep == 1
+    if kwargs.get(ENCODER_STATES) is not None and kwargs.get(ENCODER_MASK) is None:
+        # optimum-intel would leave it out, and OpenVINO reuse an earlier call's.
+        kwargs[ENCODER_MASK] = np.ones(kwargs[ENCODER_STATES].shape[:2], np.int64)
     outputs = original(decoder, *args, **kwargs)
     if decoder.stateful:
         if outputs.get("past_key_values") is not None:
