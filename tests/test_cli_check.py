@@ -114,6 +114,7 @@ def test_a_wrong_fused_kernel_is_traced_to_its_layer(checked, monkeypatch):
 def test_wrong_quantized_state_fails_only_as_configured(checked, tmp_path):
     entries = checked(saved(graphs.llama_with_large_key_bias(), tmp_path), config=["KV_CACHE_PRECISION=u8"])
     assert with_outcome(entries, "failed") == {"accuracy, as configured"}
+    assert "OpenVINO's defaults give" in entries["accuracy, as configured"]["detail"]
 
 
 def test_state_that_requests_share_is_caught(checked, tmp_path, monkeypatch):

@@ -10,7 +10,7 @@ from ovkv.check.departure import first_departure
 from ovkv.check.difference import Difference
 from ovkv.check.finding import Finding
 from ovkv.check.inputs import Conversation
-from ovkv.check.running import Outputs, run_alone
+from ovkv.check.running import Outputs, run_alone, run_reference
 from ovkv.graph.importer import port_name
 
 # The tolerance is for values up to the size of logits. Rounding grows with the values, and beyond this so does it.
@@ -40,7 +40,7 @@ def check_exact(
 
     compiled, traced = compile_model(model), False
     for name, case in cases.items():
-        check, observed = f"accuracy, {name}", _observe(compiled, case)
+        check, observed = f"accuracy, {name}", _observe(run_alone(compiled, case.conversation), case)
         wrong = next((each for each in observed if exceeds(each.difference)), None)
         if wrong is None:
             largest = max((each.difference.largest for each in observed), default=0)
@@ -59,7 +59,7 @@ def check_exact(
 
 def check_configured(model: ov.Model, compiled: CompiledModel, cases: Mapping[str, Case]) -> Finding:
     check = "accuracy, as configured"
-    observed = [each for case in cases.values() for each in _observe(compiled, case)]
+    observed = [each for case in cases.values() for each in _observe(run_alone(compiled, case.conversation), case)]
     worst = max(observed, key=lambda each: each.difference.relative)
     with compiled.create_infer_request() as request:
         precisions = sorted({state.precision for state in request.query_state() if state.paged})
@@ -68,12 +68,18 @@ def check_configured(model: ov.Model, compiled: CompiledModel, cases: Mapping[st
         precisions
     )
     if worst.difference.relative > limit:
-        return Finding(check, "failed", f"{_place(model, worst)} has a {error}; the limit is {limit}")
+        peer = max(
+            each.difference.relative
+            for case in cases.values()
+            for each in _observe(run_reference(model, case.conversation, exact=False), case)
+        )
+        detail = f"{_place(model, worst)} has a {error}; the limit is {limit}, and OpenVINO's defaults give {peer:.2g}"
+        return Finding(check, "failed", detail)
     return Finding(check, "passed", error)
 
 
-def _observe(compiled: CompiledModel, case: Case) -> list[_Observed]:
-    steps = zip(run_alone(compiled, case.conversation), case.expected, case.conversation, strict=True)
+def _observe(results: list[Outputs], case: Case) -> list[_Observed]:
+    steps = zip(results, case.expected, case.conversation, strict=True)
     return [
         _Observed(index, output, difference)
         for index, (actual, expected, step) in enumerate(steps)

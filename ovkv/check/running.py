@@ -27,10 +27,11 @@ def run_alone(compiled: Any, conversation: Conversation) -> list[Outputs]:
         return run(request, conversation)
 
 
-def run_reference(model: ov.Model, conversation: Conversation) -> list[Outputs]:
-    """OpenVINO CPU at f32. Compiled each time: in OpenVINO 2026.5 a second request can corrupt the heap."""
+def run_reference(model: ov.Model, conversation: Conversation, exact: bool = True) -> list[Outputs]:
+    """OpenVINO CPU at f32, or at its defaults. Compiled each time: in 2026.5 a second request can corrupt the heap."""
     try:
-        return run(openvino_core().compile_model(model, "CPU", _EXACT).create_infer_request(), conversation)
+        compiled = openvino_core().compile_model(model, "CPU", _EXACT if exact else {})
+        return run(compiled.create_infer_request(), conversation)
     except RuntimeError as error:
         reason = str(error).strip().splitlines()[-1]
         raise InputError(f"OpenVINO cannot run the model on the generated inputs: {reason}") from error
