@@ -78,8 +78,8 @@ def test_a_model_that_ovkv_cannot_run_is_left_to_openvino(load):
     model = stock(load, "5/t5")
     expected = answer(model, prompts(5))
     graph = model.decoder.model
-    graph.add_results([ops.result(ops.dft(ops.constant(np.ones((4, 2), np.float32)), np.int64([0])))])
-    with pytest.raises(ovkv.UnsupportedModelError, match="DFT"):
+    graph.add_results([ops.result(ops.bucketize(ops.constant(np.ones(4, np.float32)), np.float32([0, 1])))])
+    with pytest.raises(ovkv.UnsupportedModelError, match="Bucketize"):
         ovkv.attach(model)
     assert isinstance(model.encoder.request, openvino.CompiledModel)
     assert answer(model, prompts(5)) == expected
