@@ -13,7 +13,9 @@ from typing import Any
 os.environ["CI"] = "true"  # or importing openvino sends usage telemetry
 
 import numpy as np
+import psutil
 
+MAX_STOLEN_PERCENT = 5
 EXACT = {"INFERENCE_PRECISION_HINT": "f32", "DYNAMIC_QUANTIZATION_GROUP_SIZE": "0", "KV_CACHE_PRECISION": "f32"}
 _EXPORTS = {
     "135m-int8": ("HuggingFaceTB/SmolLM2-135M-Instruct", "--weight-format", "int8"),
@@ -36,7 +38,8 @@ def model_folder(name: str) -> Path:
         exporter = Path(os.environ.get("OVKV_BENCHMARK_EXPORTER", Path(sys.executable).with_name("optimum-cli")))
         if not exporter.exists():
             sys.exit(f'{folder} holds no model. To export it: pip install ".[export]"')
-        subprocess.run([exporter, "export", "openvino", "--model", *_EXPORTS[name], folder], check=True)
+        command = [exporter, "export", "openvino", "--model", *_EXPORTS[name], folder]
+        subprocess.run(command, check=True, stdout=sys.stderr)  # stdout holds the table
     return folder
 
 
@@ -75,6 +78,9 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
         print("| " + " | ".join(row) + " |")
     for cells in rows:
         print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+        stolen = psutil.cpu_times_percent().steal  # since the last row
+        if stolen > MAX_STOLEN_PERCENT:
+            print(f"The hypervisor took {stolen:.0f}% of the processor during that row.", file=sys.stderr)
     print()
 
 
