@@ -251,6 +251,16 @@ INLINE void attend(Query *queries, int count, int width, int segment_start, Row 
                    VALUE_VECTORS % SPAN);
 }
 
+#define DEFINE_ATTEND(NAME, width)                                                                                \
+    OUT_OF_LINE void NAME(Query *restrict queries, int count, int segment_start, Row row,                         \
+                          global const Block *blocks, int head, Variable keys, Variable values,                   \
+                          global const float *bias) {                                                             \
+        attend(queries, count, width, segment_start, row, blocks, head, keys, values, bias);                      \
+    }
+
+DEFINE_ATTEND(attend_few, FEW)
+DEFINE_ATTEND(attend_many, MANY)
+
 INLINE void clear_sums(Query *query) {
     for (int v = 0; v < VALUE_VECTORS; v++) query->output[v] = 0.0f;
     for (int v = 0; v < PAGE_VECTORS; v++) query->weights[v] = query->zero_weights[v] = 0.0f;
@@ -323,9 +333,9 @@ kernel void attention(WORK_ITEM ATTENTION_ARGUMENTS) {
                 run = queries_together(tile, start, base, q, count);
                 const Row row = rows[tile.x + (base + q) / GROUP];
                 if (run <= FEW)
-                    attend(held + q, run, FEW, start, row, blocks, head, keys, values, bias);
+                    attend_few(held + q, run, start, row, blocks, head, keys, values, bias);
                 else
-                    attend(held + q, run, MANY, start, row, blocks, head, keys, values, bias);
+                    attend_many(held + q, run, start, row, blocks, head, keys, values, bias);
             }
         }
         for (int q = 0; q < count; q++) {

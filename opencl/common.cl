@@ -20,6 +20,9 @@
 #define INLINE static inline
 #endif
 
+// PoCL compiles a kernel's body three times over, and a function that is not inlined once.
+#define OUT_OF_LINE static __attribute__((noinline))
+
 // Leaves NaN as it is. Scalars and vectors alike.
 #define IN_F16_RANGE(x) ((x) > 65504.0f ? 65504.0f : (x) < -65504.0f ? -65504.0f : (x))
 

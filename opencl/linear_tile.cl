@@ -220,9 +220,8 @@ INLINE void multiply_panels(const int rows, const int streams, global const uint
 
 // Each shape is a function of its own, which gets the registers to itself.
 #define DEFINE_TILE(NAME, ROWS, STREAM_COUNT)                                                                \
-    static __attribute__((noinline)) void NAME(global const uint *staged, int row_words,                     \
-                                               global const uchar *const *strips, const Product *product,    \
-                                               const Lookahead *ahead, floatv *sums) {                       \
+    OUT_OF_LINE void NAME(global const uint *staged, int row_words, global const uchar *const *strips,       \
+                          const Product *product, const Lookahead *ahead, floatv *sums) {                    \
         NO_UNROLL for (int side = 0; side < SIDES; side++) {                                                 \
             const Lookahead side_ahead = {ahead->address + side * product->layout.panel_bytes, ahead->step}; \
             multiply_panels(ROWS, STREAM_COUNT, staged, row_words, strips, side, *product, side_ahead, sums); \
