@@ -52,7 +52,7 @@ _MODULES = {
     "attach": "optimum.attach",
     "compile_model": "core",
 }
-_SUBPACKAGES = ("api", "check", "cli", "config", "device", "graph", "runtime", "state", "text")
+_SUBPACKAGES = ("api", "check", "cli", "config", "device", "files", "graph", "runtime", "state", "text")
 
 _submodules.install()
 

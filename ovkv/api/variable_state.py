@@ -7,7 +7,7 @@ import openvino as ov
 
 from ovkv.errors import StateError
 from ovkv.graph.ir import Variable
-from ovkv.runtime.request_state import precision_name
+from ovkv.runtime.snapshot import precision_name
 from ovkv.state.encoding import RawState, StoredVariable
 
 if TYPE_CHECKING:

@@ -1,12 +1,12 @@
 """A folder of files that are expensive to make and safe to lose."""
 
-import contextlib
 import hashlib
-import os
 import tempfile
 from pathlib import Path
 
 import platformdirs
+
+from ovkv.files import write_file
 
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
@@ -53,14 +53,10 @@ class DiskCache:
         if self.folder is None:
             return False
         path = self.folder / section / self._file_name(key)
-        partial = path.with_suffix(f".{os.urandom(6).hex()}.partial")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            partial.write_bytes(hashlib.sha256(content).digest() + content)
-            partial.replace(path)
+            write_file(path, hashlib.sha256(content).digest() + content)
         except OSError:
-            with contextlib.suppress(OSError):
-                partial.unlink()
             return False
         return True
 

@@ -5,7 +5,7 @@ from collections import Counter
 from ovkv.graph.ir import Node
 from ovkv.runtime.engine import Engine
 from ovkv.runtime.plan import Plan
-from ovkv.runtime.request_state import precision_name
+from ovkv.runtime.snapshot import precision_name
 
 
 def primitive_name(node: Node, plan: Plan) -> str:

@@ -13,15 +13,12 @@ from ovkv.graph.sizes import describe, empty_shape, fits
 from ovkv.runtime.append import encode
 from ovkv.runtime.dense import DenseState, DenseValue
 from ovkv.runtime.engine import Engine
+from ovkv.runtime.snapshot import precision_name
 from ovkv.state.encoding import PAGE_TOKENS, StoredVariable, pages_for
 from ovkv.state.history import RowHistory
 from ovkv.state.paged import PagedState, Sequences
 from ovkv.state.pool import NO_PAGES, Lease
 from ovkv.state.window import Window, kept_tokens
-
-
-def precision_name(dtype: np.dtype) -> str:
-    return "boolean" if dtype.kind == "b" else f"{dtype.kind}{dtype.itemsize * 8}"
 
 
 class RequestState:

@@ -5,11 +5,10 @@ Reading one needs no model and no device.
 
 import json
 import os
-import secrets
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from hashlib import sha256
-from pathlib import Path
+from itertools import pairwise
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -17,6 +16,7 @@ import safetensors
 import safetensors.numpy
 
 from ovkv.errors import InputError, StateError
+from ovkv.files import write_all, write_file
 from ovkv.state.encoding import PageFormat, StoredVariable
 from ovkv.state.history import RowHistory
 from ovkv.state.window import Window, evicted, kept_tokens
@@ -24,8 +24,11 @@ from ovkv.state.window import Window, evicted, kept_tokens
 FORMAT_VERSION = 1
 MAX_HEADER_BYTES = 100_000_000  # safetensors' own limit
 MAX_LENGTH = 2**30
+_READ_BYTES = 16 << 20
 _PARTS = ("codes", "scales", "zero_points")
 _ENCODINGS = {"f32": "f32", "f16": "f16", "u8": "u8-affine", "u4": "u4-affine-hadamard"}
+# What JSON of the wrong shape raises when it is used as the right one.
+_MALFORMED = (LookupError, ValueError, TypeError, AttributeError, OverflowError, RecursionError)
 
 File = str | os.PathLike[str] | BinaryIO
 
@@ -59,6 +62,10 @@ class Snapshot:
         return kept_tokens(self.window, self.length)
 
 
+def precision_name(dtype: np.dtype) -> str:
+    return "boolean" if dtype.kind == "b" else f"{dtype.kind}{dtype.itemsize * 8}"
+
+
 def file_name(file: File) -> str:
     return repr(os.fspath(file) if isinstance(file, str | os.PathLike) else getattr(file, "name", "<stream>"))
 
@@ -71,8 +78,8 @@ def _checksum(description: str, tensors: Mapping[str, np.ndarray]) -> str:
     return digest.hexdigest()
 
 
-def write_snapshot(file: File, snapshot: Snapshot) -> None:
-    description = {
+def _describe(snapshot: Snapshot) -> dict[str, Any]:
+    return {
         "fingerprint": snapshot.fingerprint,
         "length": snapshot.length,
         "window": snapshot.window and {"size": snapshot.window.size, "sinks": snapshot.window.sinks},
@@ -91,7 +98,10 @@ def write_snapshot(file: File, snapshot: Snapshot) -> None:
         ],
         "metadata": dict(snapshot.metadata),
     }
-    text = json.dumps(description, separators=(",", ":"))
+
+
+def write_snapshot(file: File, snapshot: Snapshot) -> None:
+    text = json.dumps(_describe(snapshot), separators=(",", ":"))
     if len(json.dumps(text)) > MAX_HEADER_BYTES // 2:
         raise InputError(f"The snapshot's metadata is past the limit of {MAX_HEADER_BYTES // 2:,} bytes")
     tensors = {
@@ -103,26 +113,12 @@ def write_snapshot(file: File, snapshot: Snapshot) -> None:
     data = safetensors.numpy.save(tensors, header)
     try:
         if isinstance(file, str | os.PathLike):
-            _replace_file(Path(os.path.realpath(file)), data)
+            write_file(file, data, private=True)
         else:
-            file.write(data)
+            write_all(file, data)
     except (OSError, ValueError, TypeError, AttributeError) as error:
         reason = getattr(error, "strerror", None) or error  # an OSError's own text names the temporary file
         raise InputError(f"Cannot write the state to {file_name(file)}, a path or a binary file: {reason}") from error
-
-
-def _replace_file(path: Path, data: bytes) -> None:
-    partial = path.with_name(f".ovkv-{secrets.token_hex(8)}.partial")
-    try:
-        with partial.open("xb") as stream:
-            if path.exists():
-                partial.chmod(path.stat().st_mode)
-            stream.write(data)
-            stream.flush()
-            os.fsync(stream.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def read_snapshot(file: File) -> Snapshot:
@@ -136,12 +132,23 @@ def read_snapshot(file: File) -> Snapshot:
         raise InputError(f"Cannot read a state from {name}, a path or a binary file: {error}") from error
 
 
+def _read_up_to(stream: BinaryIO, count: int) -> bytes:
+    """Fewer only at the end of the stream: an unbuffered pipe or socket gives what it has at the moment."""
+    chunks = []
+    while count > 0 and (chunk := stream.read(min(count, _READ_BYTES))) != b"":
+        if not isinstance(chunk, bytes | bytearray):
+            raise TypeError("it is non-blocking" if chunk is None else "it was opened as text")
+        chunks.append(chunk)
+        count -= len(chunk)
+    return b"".join(chunks)
+
+
 def _read(stream: BinaryIO, name: str) -> Snapshot:
-    start = stream.read(8)
+    start = _read_up_to(stream, 8)
     header_bytes = int.from_bytes(start, "little")
     if len(start) < 8 or header_bytes > MAX_HEADER_BYTES:
         raise StateError(f"{name} is cut off or is not an ovkv state file")
-    header = stream.read(header_bytes)
+    header = _read_up_to(stream, header_bytes)
     try:
         entries = json.loads(header)
         labels = entries.pop("__metadata__", None) or {}
@@ -155,36 +162,56 @@ def _read(stream: BinaryIO, name: str) -> Snapshot:
             f"{name} has format version {labels.get('version')!r}; this ovkv reads version {FORMAT_VERSION}"
         )
     try:
-        tensors = safetensors.numpy.load(start + header + stream.read())
+        data_bytes = max((int(entry["data_offsets"][1]) for entry in entries.values()), default=0)
+    except _MALFORMED as error:
+        raise StateError(f"{name} is damaged: its list of tensors cannot be read") from error
+    data = start + header + _read_up_to(stream, data_bytes + 1)  # one more, to notice what should not be there
+    try:
+        tensors = safetensors.numpy.load(data)
         if _checksum(labels["state"], tensors) != labels["sha256"]:
             raise StateError(f"{name} was altered or is damaged: its checksum does not match")
         return _parse(json.loads(labels["state"]), tensors)
-    except (safetensors.SafetensorError, KeyError, ValueError, TypeError, RecursionError) as error:
+    except (safetensors.SafetensorError, *_MALFORMED) as error:
         raise StateError(f"{name} is cut off or damaged: {error}") from error
 
 
 def _parse(description: dict[str, Any], tensors: Mapping[str, np.ndarray]) -> Snapshot:
-    length, window = int(description["length"]), description["window"] and Window(**description["window"])
+    """Casts each value to its type, and then requires that the result describes itself as the file does."""
+    length, limits = int(description["length"]), description["window"]
+    window = None if limits is None else Window(int(limits["size"]), int(limits["sinks"]))
     histories = tuple(
         RowHistory(tuple(map(int, row["padding"])), tuple((int(token), int(shift)) for token, shift in row["shifts"]))
         for row in description["rows"]
     )
     valid_window = not window or (0 < window.size <= MAX_LENGTH and 0 <= window.sinks <= MAX_LENGTH)
-    valid_padding = all(0 <= token < length for history in histories for token in history.hidden)
-    if not (0 <= length <= MAX_LENGTH and valid_window and valid_padding):
-        raise ValueError("its length, window or padding is out of range")
+    if not (0 <= length <= MAX_LENGTH and valid_window and all(_is_possible(row, length) for row in histories)):
+        raise ValueError("its length, window, padding or shifts are out of range")
     precisions = {encoding: precision for precision, encoding in _ENCODINGS.items()}
     variables = {}
     for index, (variable, encoding, shape) in enumerate(description["variables"]):
         parts = tuple(tensors[key] for part in _PARTS if (key := f"{index}.{part}") in tensors)
         paged = not encoding.startswith("dense-")
-        stored = StoredVariable(
-            precisions[encoding] if paged else encoding.removeprefix("dense-"), paged, tuple(shape), parts
-        )
+        precision = precisions[encoding] if paged else precision_name(parts[0].dtype)
+        stored = StoredVariable(precision, paged, tuple(map(int, shape)), parts)
         if not _is_consistent(stored, len(histories), length - len(evicted(window, length))):
             raise ValueError(f"variable {variable!r} does not match its description")
         variables[str(variable)] = stored
-    return Snapshot(description["fingerprint"], length, histories, window, variables, description["metadata"])
+    if sum(len(variable.parts) for variable in variables.values()) != len(tensors):
+        raise ValueError("its tensors are not those of its variables")
+    metadata = {key: str(value) for key, value in dict(description["metadata"]).items()}
+    snapshot = Snapshot(str(description["fingerprint"]), length, histories, window, variables, metadata)
+    for field, value in _describe(snapshot).items():
+        if json.dumps(value, sort_keys=True) != json.dumps(description[field], sort_keys=True):
+            raise ValueError(f"its field {field!r} is not as the format requires")
+    return snapshot
+
+
+def _is_possible(row: RowHistory, length: int) -> bool:
+    def ascend(tokens: Iterable[int]) -> bool:
+        return all(first < second for first, second in pairwise([-1, *tokens, length]))
+
+    in_range = all(abs(shift) <= 2 * MAX_LENGTH for _, shift in row.shifts)
+    return in_range and ascend(row.hidden) and ascend(token for token, _ in row.shifts)
 
 
 def _is_consistent(variable: StoredVariable, rows: int, tokens: int) -> bool:
@@ -192,6 +219,8 @@ def _is_consistent(variable: StoredVariable, rows: int, tokens: int) -> bool:
     if not variable.paged:
         return [shape for _, shape in found] == [variable.shape]
     _, heads, _, head_size = variable.shape
+    if not heads or not head_size or bool(rows) != bool(tokens):
+        return False
     types = PageFormat("key", variable.precision, heads, head_size).part_types
     expected = [(dtype, (rows, heads, tokens, width)) for dtype, width in types]
     return found == expected and variable.shape == (rows, heads, tokens, head_size)
