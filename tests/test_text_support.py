@@ -16,6 +16,7 @@ TEMPLATE = (
     "{% for message in messages %}<|start|>{{ message.role }}\n{{ message.content }}{{ eos_token }}{% endfor %}"
     "{% if add_generation_prompt %}<|start|>assistant\n{% endif %}"
 )
+PIECES = ["<unk>", "<s>", "</s>", *(f"<0x{byte:02X}>" for byte in range(256)), "▁", "a", "b", "▁a", "▁b"]
 CONFIG = {
     "model_type": "llama",
     "architectures": ["LlamaForCausalLM"],
@@ -50,6 +51,39 @@ def write_tokenizer(folder, template=TEMPLATE):
     }
     (folder / "tokenizer.json").write_text(json.dumps(tokenizer))
     (folder / "tokenizer_config.json").write_text(json.dumps({"eos_token": "<|end|>", "chat_template": template}))
+    return folder
+
+
+def write_sentencepiece(folder, **settings):
+    """As Llama 2's: a normalizer puts ▁ before every stretch of text, and rare characters are spelled in bytes."""
+    folder.mkdir(parents=True, exist_ok=True)
+    flags = {"single_word": False, "lstrip": False, "rstrip": False, "normalized": False, "special": True}
+    prepend = {"type": "Prepend", "prepend": "▁"}
+    mark, unmark = ({"type": "Replace", "pattern": {"String": old}, "content": new} for old, new in (" ▁", "▁ "))
+    strip = {"type": "Strip", "content": " ", "start": 1, "stop": 0}
+    start, text = {"SpecialToken": {"id": "<s>", "type_id": 0}}, {"Sequence": {"id": "A", "type_id": 0}}
+    tokenizer = {
+        "version": "1.0",
+        "added_tokens": [{"id": index, "content": piece, **flags} for index, piece in enumerate(PIECES[:3])],
+        "normalizer": {"type": "Sequence", "normalizers": [prepend, mark]},
+        "post_processor": {
+            "type": "TemplateProcessing",
+            "single": [start, text],
+            "pair": [start, text, {"Sequence": {"id": "B", "type_id": 1}}],
+            "special_tokens": {"<s>": {"id": "<s>", "ids": [1], "tokens": ["<s>"]}},
+        },
+        "decoder": {"type": "Sequence", "decoders": [unmark, {"type": "ByteFallback"}, {"type": "Fuse"}, strip]},
+        "model": {
+            "type": "BPE",
+            "byte_fallback": True,
+            "vocab": {piece: index for index, piece in enumerate(PIECES)},
+            "merges": [["▁", "a"], ["▁", "b"]],
+        },
+    }
+    (folder / "tokenizer.json").write_text(json.dumps(tokenizer))
+    template = "{{ bos_token }}{% for message in messages %}{{ message.content }}{{ eos_token }}{% endfor %}"
+    named = {"bos_token": "<s>", "eos_token": "</s>", "chat_template": template}
+    (folder / "tokenizer_config.json").write_text(json.dumps(named | settings))
     return folder
 
 

@@ -14,16 +14,14 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from ovkv.errors import InputError
 from ovkv.text.files import read_json
+from ovkv.text.tokenizer_settings import read_tokenizer_settings
 
 Message = Mapping[str, str]  # "role" and "content"
 
 
 def read_named_tokens(folder: Path) -> dict[str, str]:
     """`bos_token`, `eos_token` and the like, as text."""
-    settings = read_json(folder / "special_tokens_map.json", optional=True)
-    settings |= read_json(folder / "tokenizer_config.json", optional=True)
-    contents = {key: value.get("content") if isinstance(value, dict) else value for key, value in settings.items()}
-    return {key: value for key, value in contents.items() if key.endswith("_token") and isinstance(value, str)}
+    return read_tokenizer_settings(folder).named_tokens
 
 
 class _GenerationBlocks(Extension):
@@ -40,6 +38,10 @@ def _raise_exception(message: str) -> NoReturn:
     raise jinja2.TemplateError(message)
 
 
+def _strftime_now(pattern: str) -> str:
+    return datetime.now().strftime(pattern)
+
+
 def _to_json(value: Any, ensure_ascii: bool = False, **options: Any) -> str:
     return json.dumps(value, ensure_ascii=ensure_ascii, **options)  # Jinja's own filter escapes HTML.
 
@@ -52,8 +54,7 @@ class ChatTemplate:
             trim_blocks=True, lstrip_blocks=True, extensions=[loopcontrols, _GenerationBlocks]
         )
         environment.filters["tojson"] = _to_json
-        # One date for the whole chat: were it to change at midnight, every token would be fed again.
-        names = {**named_tokens, "raise_exception": _raise_exception, "strftime_now": datetime.now().strftime}
+        names = {**named_tokens, "raise_exception": _raise_exception, "strftime_now": _strftime_now}
         try:
             self._template = environment.from_string(source, globals=names)
         except jinja2.TemplateSyntaxError as error:
@@ -68,7 +69,7 @@ class ChatTemplate:
             raise InputError(f"The model's chat template refused the conversation: {error}") from error
 
 
-def read_chat_template(folder: Path) -> ChatTemplate | None:
+def read_chat_template(folder: Path, named_tokens: Mapping[str, str]) -> ChatTemplate | None:
     """None for a model that only continues text."""
     path = folder / "chat_template.jinja"
     source: Any
@@ -81,7 +82,11 @@ def read_chat_template(folder: Path) -> ChatTemplate | None:
         path = folder / "tokenizer_config.json"
         source = read_json(path, optional=True).get("chat_template")
     if isinstance(source, list) and all(isinstance(each, dict) and {"name", "template"} <= {*each} for each in source):
-        source = next((entry["template"] for entry in source if entry["name"] == "default"), None)
+        source = {str(entry["name"]): entry["template"] for entry in source}
+    if isinstance(source, dict):
+        if source and "default" not in source:
+            raise InputError(f'{path}: none of the chat templates {", ".join(source)} is named "default"')
+        source = source.get("default")
     if not isinstance(source, str | None):
         raise InputError(f'{path}: chat_template must be a string, or a list of {{"name", "template"}}')
-    return ChatTemplate(source, read_named_tokens(folder)) if source else None
+    return ChatTemplate(source, named_tokens) if source else None
