@@ -45,6 +45,7 @@ class CompiledModel(LikeOpenVino):
             **device_properties(info),
             **config_properties(config),
             "DYNAMIC_QUANTIZATION_GROUP_SIZE": self._engine.quantization_group,
+            "CUT_INDEPENDENT_TOKENS": self._engine.plan.cuts.independent_tokens,
             "NETWORK_NAME": model.get_friendly_name(),
             "LOADED_FROM_CACHE": False,  # programs are cached, but a model is always read and planned
         }

@@ -7,15 +7,18 @@ import numpy as np
 import openvino as ov
 
 from ovkv.errors import InputError
+from ovkv.graph.cuts import Cuts
 from ovkv.graph.dims import Expr, evaluate
-from ovkv.graph.ir import ATTENTION_MASK, BEAM_IDX, INPUT_IDS, INPUTS_EMBEDS, POSITION_IDS, Port
+from ovkv.graph.ir import ATTENTION_MASK, BEAM_IDX, CACHE_POSITION, INPUT_IDS, INPUTS_EMBEDS, POSITION_IDS, Port
+from ovkv.graph.pieces import cache_positions
 from ovkv.graph.sizes import bind_sizes, describe, fits
+from ovkv.runtime.chunks import StepInputs
 from ovkv.runtime.request_state import RequestState
 from ovkv.runtime.snapshot import MAX_LENGTH
-from ovkv.runtime.step import StepInputs
 from ovkv.state.history import RowHistory
 
-DERIVED_INPUTS = frozenset({ATTENTION_MASK, POSITION_IDS, BEAM_IDX})
+_DERIVED_RANKS = {ATTENTION_MASK: 2, POSITION_IDS: 2, BEAM_IDX: 1, CACHE_POSITION: 1}
+DERIVED_INPUTS = frozenset(_DERIVED_RANKS)
 _INDEX_INPUTS = frozenset({INPUT_IDS, POSITION_IDS, BEAM_IDX})
 MAX_STEP_TOKENS = 2**24
 _NEW_ROW = RowHistory()
@@ -51,7 +54,7 @@ def prepare_step(state: RequestState, arrays: dict[str, np.ndarray], last_logits
     engine, sequences = state.engine, state.paged.sequences
     ports = {port.name: port for port in engine.graph.inputs}
     source = next((name for name in (INPUT_IDS, INPUTS_EMBEDS) if name in ports and ports[name].node.rank >= 2), None)
-    derivable = {name for name in DERIVED_INPUTS & ports.keys() if ports[name].node.rank == 1 + (name != BEAM_IDX)}
+    derivable = {name for name in DERIVED_INPUTS & ports.keys() if ports[name].node.rank == _DERIVED_RANKS[name]}
     for name in ports:
         if name not in arrays and not (name in derivable and (source or name == BEAM_IDX)):
             raise InputError(f"Input {name} is missing")
@@ -61,6 +64,8 @@ def prepare_step(state: RequestState, arrays: dict[str, np.ndarray], last_logits
     beams = _beams(state, arrays.get(BEAM_IDX) if BEAM_IDX in derivable else None, batch, source or "The input")
     rows = beams.tolist()
     histories = tuple([sequences.histories[row] for row in rows]) if sequences.rows > max(rows) else (_NEW_ROW,) * batch
+    cuts = engine.plan.cuts
+    one_by_one = cuts.restarts and tokens > 1 and bool(sequences.length or state.dense.values)
     if source:
         visible = None
         if ATTENTION_MASK in derivable:
@@ -68,6 +73,13 @@ def prepare_step(state: RequestState, arrays: dict[str, np.ndarray], last_logits
             histories, visible = _follow_mask(arrays, histories, first, sequences.length, tokens)
         if POSITION_IDS in derivable:
             histories = _follow_positions(arrays, histories, visible, sequences.length, tokens)
+        if CACHE_POSITION in derivable and (one_by_one or CACHE_POSITION not in arrays):
+            arrays[CACHE_POSITION] = cache_positions(sequences.length, tokens, cuts.prompt_slots)
+        if one_by_one and (visible is not None or not engine.plan.has_token_rows):
+            raise InputError(
+                f"{source} has {tokens} tokens, but after its first step this model goes token by token, which needs "
+                f"a step with no padding and outputs with a row for each token: {cuts.reason}"
+            )
     if BEAM_IDX in derivable:
         arrays.setdefault(BEAM_IDX, beams)
 
@@ -77,16 +89,24 @@ def prepare_step(state: RequestState, arrays: dict[str, np.ndarray], last_logits
         {name: value.shape for name, value in state.dense.values.items()},
         (sequences.rows, sequences.length) if engine.formats else None,
     )
-    cacheable = state.paged.scope is not None and histories == (_NEW_ROW,) and _may_share_prefixes(state, derivable)
+    independent = _is_cut_independent(cuts, arrays, sequences.length + tokens)
+    is_plain = state.paged.scope is not None and independent and histories == (_NEW_ROW,)
+    cacheable = is_plain and _may_share_prefixes(state, derivable)
     token_ids = arrays[INPUT_IDS].astype(np.int32).tobytes() if cacheable else None
-    return StepInputs(arrays, sizes, beams, histories, token_ids, last_logits_only)
+    return StepInputs(arrays, sizes, beams, histories, token_ids, last_logits_only, independent, one_by_one)
+
+
+def _is_cut_independent(cuts: Cuts, arrays: Mapping[str, np.ndarray], end: int) -> bool:
+    if not cuts.reason:
+        return True
+    return end <= cuts.independent_tokens and np.max(arrays.get(POSITION_IDS, 0)) < cuts.independent_tokens
 
 
 def _may_share_prefixes(state: RequestState, derivable: set[str]) -> bool:
     """Whether the tokens alone decide the state, and logits are all that skipping some would lose."""
     graph = state.engine.graph
     names = {port.name for port in graph.inputs}
-    return state.engine.plan.chunkable and names - derivable == {INPUT_IDS} and len(graph.outputs) == 1
+    return state.engine.plan.packable and names - derivable == {INPUT_IDS} and len(graph.outputs) == 1
 
 
 def _shape_without_token_input(state: RequestState, arrays: Mapping[str, np.ndarray]) -> tuple[int, int]:

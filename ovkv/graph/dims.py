@@ -88,6 +88,7 @@ BATCH = symbol("batch", 1)
 TOKENS = symbol("tokens", 1)
 PAST = symbol("past")
 ENCODED = symbol("encoded", 1)  # the length of an encoder's output
+MASK_LENGTH = symbol("mask_length")  # past + tokens, where no cache says how long the past is
 SELECTED = symbol("selected")  # rows whose logits are wanted
 
 

@@ -11,7 +11,7 @@ from ovkv.errors import UnsupportedModelError
 from ovkv.graph import ir
 from ovkv.graph.branches import import_if
 from ovkv.graph.builder import Builder
-from ovkv.graph.dims import BATCH, ENCODED, PAST, TOKENS, Dim, Shape, evaluate, names_in, symbol
+from ovkv.graph.dims import BATCH, ENCODED, MASK_LENGTH, PAST, TOKENS, Dim, Shape, evaluate, names_in, symbol
 from ovkv.graph.ir import F32, Graph, Guard, Node, Port, Stored, Variable
 from ovkv.graph.loops import LOOPS, import_loop
 from ovkv.graph.lowering import LOWERINGS, Operation
@@ -28,7 +28,6 @@ _COMPUTE_TYPES = {
 # What may stand between a cache and its attention: the ops that repeat, scale or transpose key heads.
 _HEAD_REPEATS = frozenset({"Unsqueeze", "Broadcast", "Reshape", "Multiply", "Tile", "Convert", "Transpose"})
 _TOKEN_INPUTS = (ir.INPUT_IDS, ir.INPUTS_EMBEDS, ir.POSITION_IDS, ir.TOKEN_TYPE_IDS)
-_MASK_LENGTH = symbol("mask_length")  # where no cache says how long the past is
 
 
 def port_names(ports: list[Any]) -> list[str]:
@@ -76,7 +75,7 @@ def _masks_only_the_step(model: ov.Model) -> bool:
 
 def _can_continue(guards: Iterable[Guard]) -> bool:
     """Whether a second token fits the model, as far as the lengths of the step, the past and the mask decide that."""
-    sizes = {"batch": 1, "rows": 1, "tokens": 1, "past": 1, str(_MASK_LENGTH): 2}
+    sizes = {"batch": 1, "rows": 1, "tokens": 1, "past": 1, str(MASK_LENGTH): 2}
     return all(evaluate(guard.holds, sizes) for guard in guards if names_in([guard.holds]) <= sizes.keys())
 
 
@@ -197,7 +196,7 @@ class _Importer:
         is_encoder = not self._model.get_variables() and declared.keys() <= {*_TOKEN_INPUTS, ir.ATTENTION_MASK}
         if is_encoder or not self._mask_covers_past:
             return known | {ir.ATTENTION_MASK: (batch, tokens)}
-        return known | {ir.ATTENTION_MASK: (batch, PAST + tokens if self._caches else _MASK_LENGTH)}
+        return known | {ir.ATTENTION_MASK: (batch, PAST + tokens if self._caches else MASK_LENGTH)}
 
     def _shape(self, partial: ov.PartialShape, known: dict[int, Dim]) -> Shape:
         if partial.rank.is_dynamic:

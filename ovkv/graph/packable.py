@@ -1,7 +1,7 @@
 """Decides whether the tokens of many requests can be the rows of one matrix."""
 
 from ovkv.graph.dims import BATCH, SELECTED, TOKENS, Dim, Expr, Shape, is_static, volume
-from ovkv.graph.ir import Graph, Node
+from ovkv.graph.ir import Graph, Node, Port
 
 
 def packing_obstacle(graph: Graph) -> str | None:
@@ -15,12 +15,17 @@ def packing_obstacle(graph: Graph) -> str | None:
     if not graph.variables or (graph.batch, graph.tokens) != (BATCH, TOKENS):
         return "the model has no paged cache over a dynamic batch of tokens"
     for port in graph.outputs:
-        if not is_token_major(port.node.shape) or port.node.shape[0] == 1 != port.node.shape.count(SELECTED):
+        if not has_token_rows(graph, port):
             return f"output {port.name!r} is not one row for each token"
     for node in graph.nodes:
         if node.on_device and not _is_row_wise(node):
             return f"node {node.origin!r} ({node!r}) is not computed token by token"
     return None
+
+
+def has_token_rows(graph: Graph, output: Port) -> bool:
+    shape = output.node.shape
+    return is_token_major(shape) and (shape[0] != 1 or graph.batch == 1 or SELECTED in shape)
 
 
 def is_causal(graph: Graph) -> bool:

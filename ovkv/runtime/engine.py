@@ -58,7 +58,7 @@ class Engine:
             self.buffers = PageBuffers(device, self.formats)
         self.pool = self._create_pool()
         self.executor = Executor(graph, self.plan, device, self.pool, self.buffers, config.profiling)
-        self.scheduler = Scheduler(self.executor, self.plan.packable, self.plan.chunkable)
+        self.scheduler = Scheduler(self.executor, self.plan.packable)
         self.keys_checked = False
 
     def _create_pool(self) -> PagePool:

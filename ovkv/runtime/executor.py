@@ -10,10 +10,11 @@ import pyopencl as cl
 
 from ovkv.device.device import Device
 from ovkv.errors import DeviceError
-from ovkv.graph.dims import BATCH, SELECTED, TOKENS
+from ovkv.graph.dims import SELECTED
 from ovkv.graph.ir import Graph, Node
 from ovkv.runtime.binding import Binding, bind_pages
-from ovkv.runtime.dense import DenseValue
+from ovkv.runtime.chunks import Chunk
+from ovkv.runtime.dense import DenseState, DenseValue
 from ovkv.runtime.page_buffers import PageBuffers
 from ovkv.runtime.plan import Plan, Program
 from ovkv.runtime.primitive import Frame, enqueue
@@ -37,7 +38,7 @@ class Executor:
         self._transfers: list[cl.Event] = []  # dropping the event of a running copy would block
 
     def run(self, members: Sequence[Member]) -> None:
-        """A plan that is not packable takes one step, and one that is not chunkable takes whole ones."""
+        """A plan that is not packable takes one member."""
         try:
             tables = self._run(members)
         except cl.Error as error:
@@ -56,15 +57,16 @@ class Executor:
     def _run(self, members: Sequence[Member]) -> DeviceTables | None:
         tables = self._upload_tables(members) if self._buffers.formats else None
         selected = _selected_rows(members)
-        sizes = members[0].step.sizes
+        chunks = [step.chunk(tokens) for step, tokens in members]
+        sizes = chunks[0].sizes | {"selected": len(selected)}
         if self._plan.packable:
             sizes = {"batch": 1, "tokens": sum(member.rows for member in members), "selected": len(selected)}
         program = self._plan.program(sizes, members[0].step.dense.values)
         with self._device.queue_held() if self._plan.chained and not self._profiling else nullcontext():
-            self._upload_feeds(members, selected, program)
-            binding = self._bind(members[0], tables, self._upload_biases(members))
+            self._upload_feeds(chunks, selected, program)
+            binding = self._bind(members[0].step.dense, chunks[0], tables, self._upload_biases(chunks))
             self._enqueue(program, binding, members)
-            self._assign(members[0], binding, program.frame)
+            self._assign(chunks[0], binding, program.frame)
             self.read_outputs(members, program.frame)
         self._device.queue.finish()
         return tables
@@ -80,35 +82,27 @@ class Executor:
                     Span(extension.length, tokens, pages, extension.gap, extension.window, history.hidden)
                     for pages, history in zip(extension.pages, extension.histories, strict=True)
                 ]
-        tables = DeviceTables(self._device, build_tables(spans, has_bias=self._plan.has_bias))
+        tables = DeviceTables(self._device, build_tables(spans, has_bias=bool(self._plan.biases)))
         self._buffers.grow(extent, budget)
         copies = [member.step.extension.copies for member in members if member.step.extension.copies.size]
         if copies:
             self._buffers.copy(*np.concatenate(copies, 1))
         return tables
 
-    def _upload_feeds(self, members: Sequence[Member], selected: np.ndarray, program: Program) -> None:
+    def _upload_feeds(self, chunks: Sequence[Chunk], selected: np.ndarray, program: Program) -> None:
         frame = program.frame
         for index, node in enumerate(self._plan.feeds):
-            if node in program.skipped or node in self._plan.packed_biases:
-                continue
-            if self._plan.packable:
-                same_for_all_rows = TOKENS in node.shape and BATCH not in node.shape
-                values = np.concatenate(
-                    [_chunk_of(member, member.step.feeds[index], same_for_all_rows) for member in members]
-                )
-            else:
-                values = members[0].step.feeds[index]
-            self._write(frame.buffers[node], values)
+            if node not in program.skipped:
+                parts = [chunk.feeds[index] for chunk in chunks]
+                self._write(frame.buffers[node], np.concatenate(parts) if len(parts) > 1 else parts[0])
         if self._plan.selected_rows is not None:
             self._write(frame.buffers[self._plan.selected_rows], selected)
 
-    def _upload_biases(self, members: Sequence[Member]) -> dict[Node, cl.Buffer]:
+    def _upload_biases(self, chunks: Sequence[Chunk]) -> dict[Node, cl.Buffer]:
         """The members' own, one after another."""
         buffers = {}
-        for node in self._plan.packed_biases:
-            index = self._plan.feeds.index(node)
-            parts = [member.step.feeds[index] for member in members]
+        for index, node in enumerate(self._plan.packed_biases):
+            parts = [chunk.biases[index] for chunk in chunks]
             *offsets, total = accumulate((part.nbytes for part in parts), initial=0)
             buffers[node] = self._device.allocate(total)
             for part, offset in zip(parts, offsets, strict=True):
@@ -122,13 +116,14 @@ class Executor:
                 cl.enqueue_copy(self._device.queue, buffer, source, dst_offset=offset, is_blocking=False)
             )
 
-    def _bind(self, member: Member, tables: DeviceTables | None, biases: dict[Node, cl.Buffer]) -> Binding:
-        dense = member.step.dense
+    def _bind(
+        self, dense: DenseState, chunk: Chunk, tables: DeviceTables | None, biases: dict[Node, cl.Buffer]
+    ) -> Binding:
         return Binding(
             tables,
             bind_pages(self._buffers.parts, tables) if tables else {},
             {name: value.buffer for name, value in dense.values.items()},
-            {name: dense.next_buffer(self._device, name, size) for name, size in member.step.dense_capacities.items()},
+            {name: dense.next_buffer(self._device, name, size) for name, size in chunk.dense_capacities.items()},
             biases,
         )
 
@@ -148,14 +143,13 @@ class Executor:
                     step.profile[node] = step.profile.get(node, 0.0) + perf_counter() - started
         device.chain.flush()
 
-    def _assign(self, member: Member, binding: Binding, frame: Frame) -> None:
-        step = member.step
+    def _assign(self, chunk: Chunk, binding: Binding, frame: Frame) -> None:
         for variable in self._graph.variables if binding.dense_writes else ():
             if variable.assigned and variable.name in binding.dense_writes:
                 value = DenseValue(
-                    binding.dense_writes[variable.name], step.dense_shapes[variable.name], variable.assigned.dtype
+                    binding.dense_writes[variable.name], chunk.dense_shapes[variable.name], variable.assigned.dtype
                 )
-                step.dense_written[variable.name] = value
+                chunk.dense_written[variable.name] = value
                 if value.nbytes:
                     cl.enqueue_copy(
                         self._device.queue, value.buffer, frame.buffers[variable.assigned], byte_count=value.nbytes
@@ -180,18 +174,7 @@ class Executor:
             return [output.reshape(-1)] * member.logit_tokens
         if member.tokens == step.tokens:
             return [output.reshape(-1)]
-        return list(output.reshape(step.batch, step.tokens, -1)[:, member.first : member.first + member.tokens])
-
-
-def _chunk_of(member: Member, feed: np.ndarray, same_for_all_rows: bool) -> np.ndarray:
-    """[the member's rows, width]"""
-    step = member.step
-    if step.batch == 1 and member.tokens == step.tokens:
-        return feed.reshape(member.tokens, -1)
-    rows = feed.reshape(1 if same_for_all_rows else step.batch, step.tokens, -1)[
-        :, member.first : member.first + member.tokens
-    ]
-    return np.broadcast_to(rows, (step.batch, *rows.shape[1:])).reshape(member.rows, -1)
+        return list(output.reshape(step.batch, step.tokens, -1)[:, step.done_tokens : step.done_tokens + member.tokens])
 
 
 def _selected_rows(members: Sequence[Member]) -> np.ndarray:

@@ -54,4 +54,7 @@ def explain(engine: Engine) -> str:
     lines = [f"Primitives ({primitives.total()}):", *(f"{count:6}  {name}" for name, count in primitives.items())]
     lines += [f"Variables ({variables.total()}):", *(f"{count:6}  {name}" for name, count in variables.items())]
     lines.append("Packable: yes" if engine.plan.packable else f"Packable: no, {engine.plan.obstacle}")
+    cuts = engine.plan.cuts
+    extent = f"up to {cuts.independent_tokens} tokens; then" if cuts.independent_tokens else "no,"
+    lines.append(f"Cut-independent: {extent} {cuts.reason}" if cuts.reason else "Cut-independent: yes")
     return "\n".join(lines)

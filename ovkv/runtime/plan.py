@@ -9,11 +9,12 @@ from typing import NamedTuple
 import pyopencl as cl
 
 from ovkv.device.chain import Task
+from ovkv.graph.cuts import find_cuts
 from ovkv.graph.dims import Sizes, evaluate_shape, names_in
 from ovkv.graph.fusion import Group, group_nodes
-from ovkv.graph.host import compute
+from ovkv.graph.host import HostProgram, compute
 from ovkv.graph.ir import SELECTED_ROWS, Graph, Node, ordered
-from ovkv.graph.packable import attention_bias, is_causal, packing_obstacle
+from ovkv.graph.packable import attention_bias, has_token_rows, is_causal, packing_obstacle
 from ovkv.runtime.feeds import Feeds
 from ovkv.runtime.loop import Loop
 from ovkv.runtime.packing import WeightStore
@@ -49,6 +50,8 @@ class Plan:
     ) -> None:
         self.obstacle = packing_obstacle(graph)
         self.causal = is_causal(graph)
+        self.cuts = find_cuts(graph)
+        self.has_token_rows = all(has_token_rows(graph, port) for port in graph.outputs)
         self.store = store
         self._device = device = store.device
         self._in_place = _read_in_place(graph)
@@ -63,14 +66,14 @@ class Plan:
         self._constants = {node: device.upload(compute(node)) for node in entering if node.constant}
         varying = [node for node in entering if not node.constant]
         self.selected_rows = next((node for node in varying if SELECTED_ROWS in node.sources), None)
-        self.feeds = [node for node in varying if node is not self.selected_rows and node.op != "loop_input"]
-        self.host = Feeds(self.feeds, self.packable)
         reads = {node: [*map(self._storage, group.operands)] for node, group in self.groups.items()}
-        biases = {bias for bias in map(attention_bias, self.groups) if bias is not None}
-        self.has_bias = bool(biases)
+        self.biases = list(dict.fromkeys(filter(None, map(attention_bias, self.groups))))
         # Their size follows from each member's past, so a packed pass brings them along, as it does its tables.
-        self.packed_biases = biases if self.packable else set()
+        self.packed_biases = self.biases if self.packable else []
+        self.bias_host = HostProgram(self.packed_biases)
         in_scratch = [node for node in varying if node not in self.packed_biases]
+        self.feeds = [node for node in in_scratch if node is not self.selected_rows and node.op != "loop_input"]
+        self.host = Feeds(self.feeds, self.packable)
         lasting = kept + in_scratch * is_loop_body  # the next turn reads them again
         self._scratch = Scratch(device, in_scratch, reads, map(self._storage, lasting))
         # Linears first: a lookup then finds a tied projection's weights already packed.
@@ -100,11 +103,6 @@ class Plan:
     @property
     def packable(self) -> bool:
         return self.obstacle is None
-
-    @property
-    def chunkable(self) -> bool:
-        """Whether a step may be cut into passes, and its first tokens taken from the prefix cache."""
-        return self.packable and self.causal
 
     def weight_kind(self, linear: Node) -> str:
         """As stored, which may not be as the model has it."""

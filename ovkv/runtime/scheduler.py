@@ -8,8 +8,9 @@ from contextlib import contextmanager
 from itertools import accumulate
 from time import perf_counter
 
+from ovkv.runtime.chunks import PASS_ROWS
 from ovkv.runtime.executor import Executor
-from ovkv.runtime.step import PASS_ROWS, Cancelled, Member, Step, as_ovkv_error
+from ovkv.runtime.step import Cancelled, Member, Step, as_ovkv_error
 
 _IDLE_SECONDS = 1.0  # then the thread ends, so that an unused model can be collected
 # Callers that were just answered usually come straight back. Waiting for them keeps a batch together, and
@@ -24,10 +25,9 @@ _schedulers: "weakref.WeakSet[Scheduler]" = weakref.WeakSet()
 
 
 class Scheduler:
-    def __init__(self, executor: Executor, packable: bool, chunkable: bool) -> None:
+    def __init__(self, executor: Executor, packable: bool) -> None:
         self._executor = executor
         self._packable = packable
-        self._chunkable = chunkable
         self._steps: list[Step] = []
         self._changed = threading.Condition(threading.Lock())
         self._expected = 1
@@ -109,17 +109,19 @@ class Scheduler:
         with self._changed:
             # Every caller that is here now, or about to be answered, is expected for the next pass.
             self._expected = len(self._steps) if self._packable else 1
+            if not self._packable:  # steps take turns, so a long prompt holds nobody up
+                self._steps = self._steps[1:] + self._steps[:1]
             self._steps = [step for step in self._steps if step not in outcomes]
         for step, error in outcomes.items():
             step.end(error or (Cancelled() if step.cancelled else None))
 
     def _choose(self, steps: Sequence[Step]) -> list[Member]:
         if not self._packable:
-            return [Member(step, step.tokens) for step in steps[:1]]
-        if not self._chunkable:
-            ends = accumulate(step.batch * step.tokens for step in steps)
+            return [Member(step, step.chunk_tokens) for step in steps[:1]]
+        if any(step.uncut_tokens > 1 for step in steps):
+            ends = accumulate(step.batch * step.chunk_tokens for step in steps)
             fitting = sum(end <= PASS_ROWS for end in ends)
-            return [Member(step, step.tokens) for step in steps[: max(fitting, 1)]]
+            return [Member(step, step.chunk_tokens) for step in steps[: max(fitting, 1)]]
         decoding = [step for step in steps if step.remaining_tokens == 1]
         prompts = [step for step in steps if step.remaining_tokens > 1]
         members, room = list[Member](), PASS_ROWS
@@ -131,9 +133,7 @@ class Scheduler:
         room = max(room, _SHORTEST_PART)
         prompts = sorted(prompts[: room // _SHORTEST_PART], key=lambda step: step.batch * step.remaining_tokens)
         for index, step in enumerate(prompts):
-            tokens = min(
-                step.remaining_tokens, step.extension.chunk_tokens, room // (len(prompts) - index) // step.batch
-            )
+            tokens = min(step.chunk_tokens, room // (len(prompts) - index) // step.batch)
             if decoding or self._expected > len(steps):
                 tokens = min(tokens, max(step.tokens // _PROMPT_PARTS, _SHORTEST_PART))
             members.append(Member(step, max(tokens, 1)))

@@ -57,9 +57,8 @@ class Conversation:
         self.model.check_length(prompt_ids)
         self._rewind_to(prompt_ids[:-1])  # At least one token must run, to give logits.
         self._offered_ids = list(prompt_ids)
-        new_ids = prompt_ids[self.request.state_length :]
         try:
-            answer = self.model.generate(self.request, new_ids, sampler, max_new_tokens)
+            answer = self.model.generate(self.request, prompt_ids, sampler, max_new_tokens)
             yield from self.model.tokenizer.decode_stream(self._noted(answer))
         finally:
             if answer_ids := self._offered_ids[len(prompt_ids) :]:
@@ -89,7 +88,9 @@ class Conversation:
     def _rewind_to(self, token_ids: Sequence[int]) -> None:
         """Keeps of the state only what `token_ids` starts with."""
         held = self.transcript.token_ids
-        if surplus := len(held) - common_prefix_length(held, token_ids):
+        if len(held) > self.model.cut_independent_tokens:  # Only one prompt gives the state of one prompt.
+            self.request.reset_state()
+        elif surplus := len(held) - common_prefix_length(held, token_ids):
             try:
                 self.request.trim(surplus)
             except StateError:  # Recurrent state cannot be rewound, only computed again.

@@ -77,6 +77,11 @@ class LanguageModel:
                 )
         return compiled
 
+    @cached_property
+    def cut_independent_tokens(self) -> int:
+        """Up to this length a state that was built in any steps is that of one prompt."""
+        return self.compiled.get_property("CUT_INDEPENDENT_TOKENS")
+
     def new_request(self, cache_scope: str | None = None) -> ovkv.InferRequest:
         return self.compiled.create_infer_request(logits="last", cache_scope=cache_scope)
 
@@ -100,15 +105,25 @@ class LanguageModel:
     def generate(
         self, request: ovkv.InferRequest, token_ids: Sequence[int], sampler: Sampler, max_new_tokens: int
     ) -> Iterator[int]:
-        """Feeds `token_ids`, then yields tokens up to and including a stop token, or until the context is full.
+        """Yields the tokens after `token_ids`, up to and including a stop token, or until the context is full.
 
-        A token is fed only when the next is asked for, so the last one yielded is never in the state.
+        The request holds a start of `token_ids`. A token is fed only when the next is asked for, so the last one
+        yielded is never in the state.
         """
         if self.context_length is not None:
-            max_new_tokens = min(max_new_tokens, self.context_length - request.state_length - len(token_ids) + 1)
+            max_new_tokens = min(max_new_tokens, self.context_length - len(token_ids) + 1)
+        token_ids = list(token_ids)
         for _ in range(max_new_tokens):
-            token_id = sampler.choose(feed(request, token_ids))
-            yield token_id
-            if token_id in self.stop_ids:
+            token_ids.append(sampler.choose(self.catch_up(request, token_ids)))
+            yield token_ids[-1]
+            if token_ids[-1] in self.stop_ids:
                 return
-            token_ids = [token_id]
+
+    def catch_up(self, request: ovkv.InferRequest, token_ids: Sequence[int]) -> np.ndarray:
+        """Feeds the tokens that the request lacks, and returns the logits for the next."""
+        held = request.state_length
+        if 0 < held <= self.cut_independent_tokens < len(token_ids):
+            # Long-context RoPE switches here, so the stored keys no longer fit. transformers starts again too.
+            request.reset_state()
+            held = 0
+        return feed(request, token_ids[held:])

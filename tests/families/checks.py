@@ -1,7 +1,11 @@
 """Runs an export on ovkv and on OpenVINO. The tests assert on these results, and docs/models.md lists them."""
 
+import json
+import string
+
 import numpy as np
 
+from ovkv.text.language_model import LanguageModel
 from tests.families.exports import VOCABULARY, exported
 from tests.support.compiling import compile_exact, compile_private
 from tests.support.feeds import full_feed, left_pad, request_after, solo_logits
@@ -89,17 +93,32 @@ def seq2seq_error(name):
     return max(np.abs(ours - reference).max() for ours, reference in zip(*results, strict=True))
 
 
-def is_invariant(name):
+def is_invariant(name, length=21):
     """Whether a prompt gives the same bits whole and in pieces."""
-    compiled, ids = compile_exact(exported(name, "decoder" if name.endswith(("t5", "whisper")) else None)), tokens(21)
-    context = {}
+    compiled = compile_exact(exported(name, "decoder" if name.endswith(("t5", "whisper")) else None))
+    ids, context = tokens(length), {}
     if any("encoder_hidden_states" in port.get_names() for port in compiled.inputs):
         context = encoded(compile_exact(exported(name, "encoder")), encoder_feed(name, rows=1))
     whole = decode(compiled.create_infer_request(), compiled, ids, 0, context, name=name)
     request = compiled.create_infer_request()
-    cuts = [(0, 1), (1, 17), (17, 18), (18, 21)]
+    cuts = [(0, 1), (1, 17), (17, 18), (18, length)]
     pieces = [decode(request, compiled, ids[a:b], a, context, name=name) for a, b in cuts]
     return np.array_equal(whole, np.concatenate(pieces, axis=1))
+
+
+def language_model(name, folder):
+    """The export in ACCURACY mode, with a token for each character."""
+    vocabulary = {character: index for index, character in enumerate(string.printable[:95] + "äöüß")}
+    model = {"type": "BPE", "vocab": vocabulary, "merges": []}
+    description = {"version": "1.0", "added_tokens": [], "model": model, "decoder": {"type": "Fuse"}}
+    (folder / "tokenizer.json").write_text(json.dumps(description))
+    (folder / "chat_template.jinja").write_text(
+        "{% for m in messages %}{{ m.role[0] }}: {{ m.content }}; {% endfor %}{{ 'a: ' if add_generation_prompt }}"
+    )
+    (folder / "openvino_model.xml").touch()
+    result = LanguageModel(folder)
+    result.compiled = compile_exact(exported(name))
+    return result
 
 
 def assert_bits_survive_a_shared_pass(name, monkeypatch):

@@ -1,28 +1,36 @@
 """Decoder families as optimum-intel exports them."""
 
+import ml_dtypes
 import numpy as np
 import openvino as ov
 import openvino.opset15 as ops
 import pytest
 
 import ovkv
+from ovkv.text.conversation import Conversation
+from ovkv.text.sampling import Sampler
 from tests.families.checks import (
     EMBEDDINGS,
     MAMBA,
     STEP_MASKS,
     assert_bits_survive_a_shared_pass,
+    chat,
     decode,
     decoder_error,
     feed_for,
     is_invariant,
+    language_model,
     tokens,
 )
 from tests.families.exports import DECODERS, exported
 from tests.support.compiling import compile_exact, compile_private
 from tests.support.feeds import full_feed, request_after, solo_logits, step
 from tests.support.reference import LOGIT_TOLERANCE, assert_close, compile_reference, reference_logits
+from tests.support.states import digests
 
 HYBRID = "4/lfm2"
+LONG_ROPE = "5/phi3-longrope"
+TAKING_IDS = [name for name in DECODERS if name not in ("4/gemma3-vision", "4/qwen2_vl")]
 RECURRENT = (HYBRID, *STEP_MASKS, "4/qwen3_next", "5/qwen3_5", "5/granitemoehybrid")
 UNPACKED = (*RECURRENT, "4/mixtral", "4/qwen3_moe", "4/llama4", "5/granitemoe")
 
@@ -32,9 +40,48 @@ def test_logits_are_openvinos(name):
     assert decoder_error(name) < LOGIT_TOLERANCE
 
 
-@pytest.mark.parametrize("name", [name for name in DECODERS if name not in STEP_MASKS])
-def test_a_prompt_gives_the_same_bits_whole_and_in_pieces(name):
-    assert is_invariant(name)
+@pytest.mark.parametrize("name", DECODERS)
+def test_the_graph_tells_whether_a_prompt_gives_the_same_bits_whole_and_in_pieces(name):
+    found = compile_exact(exported(name)).get_property("CUT_INDEPENDENT_TOKENS")
+    assert found == (0 if name in STEP_MASKS else 64 if name == LONG_ROPE else 2**30)
+    assert is_invariant(name, 64) == (found >= 64)
+    assert is_invariant(name, 80) == (found >= 80)
+
+
+@pytest.mark.parametrize("name", DECODERS)
+def test_passes_of_a_few_tokens_change_no_bit(name, monkeypatch):
+    compiled, prompts = compile_exact(exported(name)), [tokens(70), tokens(59, seed=1)]
+    whole = chat(name, compiled, prompts)
+    monkeypatch.setattr("ovkv.runtime.chunks.PASS_ROWS", 2 * 9)
+    np.testing.assert_array_equal(chat(name, compiled, prompts), whole)
+
+
+@pytest.mark.parametrize("name", TAKING_IDS)
+@pytest.mark.parametrize(("earlier", "length"), [(104, 40), (50, 80), (50, 60)])
+def test_a_neighbour_in_the_scope_changes_no_bit(name, earlier, length):
+    compiled, ids, scope = compile_exact(exported(name)), tokens(104), f"{earlier} then {length}"
+    request_after(compiled, ids[:earlier], logits="last", cache_scope=scope).close()
+    hits = compiled.memory_stats().prefix_hit_tokens
+    warm, cold = (step(compiled.create_infer_request("last", each), ids[:length]) for each in (scope, None))
+    np.testing.assert_array_equal(warm, cold)
+    shares = name not in UNPACKED and (name != LONG_ROPE or max(earlier, length) <= 64)
+    assert compiled.memory_stats().prefix_hit_tokens - hits == shares * (min(earlier, length) // 16 * 16)
+
+
+@pytest.mark.parametrize("name", TAKING_IDS)
+def test_each_turn_of_a_chat_equals_its_text_as_one_prompt(name, tmp_path):
+    model = language_model(name, tmp_path)
+    conversation = Conversation.start(model)
+    for question in ["the first question", "and a second", "a third", "undo", "another third"]:
+        if question == "undo":
+            conversation.undo()
+            continue
+        prompt = model.tokenizer.encode_chat([*conversation.messages, {"role": "user", "content": question}])
+        with model.new_request() as request:
+            expected = list(model.generate(request, prompt, Sampler(), 4))
+            assert "".join(conversation.reply(question, Sampler(), 4)) == model.tokenizer.decode(expected)
+            assert digests(conversation.request) == digests(request)
+    assert conversation.request.state_length > 64
 
 
 @pytest.mark.parametrize("name", DECODERS)
@@ -57,11 +104,11 @@ def test_a_mask_of_the_step_alone_is_derived_and_checked(name):
     compiled, ids = compile_exact(exported(name)), tokens(7)
     given = compiled.create_infer_request()
     decode(given, compiled, ids[:6], 0, {}, name=name)
-    derived, position = given.fork(), {"cache_position": [6]} if name in MAMBA else {}
+    derived = request_after(compiled, ids[:6])
     with pytest.raises(ovkv.InputError, match="the 1 new tokens alone"):
-        step(derived, ids[6:], attention_mask=np.ones((1, 7), np.int64), **position)
+        step(derived, ids[6:], attention_mask=np.ones((1, 7), np.int64))
     expected = decode(given, compiled, ids[6:], 6, {}, name=name)
-    np.testing.assert_array_equal(step(derived, ids[6:], **position), expected)
+    np.testing.assert_array_equal(step(derived, ids[6:]), expected)
 
 
 @pytest.mark.parametrize("name", ["5/bloom", "5/mpt", "5/gpt2", "4/gemma3", "4/mixtral", "5/gemma3n"])
@@ -93,12 +140,24 @@ def test_the_tokens_of_an_image_see_each_other():
 
 
 def test_positions_that_the_model_rounds_to_bf16():
-    """Past 512, OpenVINO's conversion no longer rounds to nearest."""
-    model, ids = exported("5/falcon-alibi"), tokens(500)
-    reference = compile_reference(model)
-    assert_close(
-        solo_logits(compile_exact(model), ids), decode(reference.create_infer_request(), reference, ids, 0, {})
-    )
+    def rounded_beforehand():
+        """How OpenVINO rounds to bf16 depends on the processor. PyTorch rounds to nearest, as ml_dtypes does."""
+        model = exported("5/falcon-alibi")()
+        table = ops.constant(np.arange(len(ids)).astype(ml_dtypes.bfloat16).astype(np.int64))
+        (convert,) = (
+            node
+            for node in model.get_ops()
+            if node.get_type_name() == "Convert"
+            and node.get_output_element_type(0) == ov.Type.bf16
+            and node.get_input_element_type(0).is_integral()
+        )
+        convert.input(0).replace_source_output(ops.gather(table, convert.input_value(0), np.int64(0)).output(0))
+        return model
+
+    ids = tokens(1100)
+    reference = compile_reference(rounded_beforehand)
+    expected = decode(reference.create_infer_request(), reference, ids, 0, {})
+    assert_close(solo_logits(compile_exact(exported("5/falcon-alibi")), ids), expected)
 
 
 def test_multimodal_positions_keep_a_prompt_out_of_the_prefix_cache():
@@ -139,7 +198,7 @@ def test_a_model_reshaped_to_static_sizes(name, shape):
 
 
 def test_rope_that_switches_with_the_length():
-    model, ids = exported("5/phi3-longrope"), tokens(100)
+    model, ids = exported(LONG_ROPE), tokens(100)
     assert_close(solo_logits(compile_exact(model), ids), reference_logits(model, ids))
 
 

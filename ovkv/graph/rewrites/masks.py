@@ -17,7 +17,7 @@ _FAR_PAST = 2**20  # further than any real window reaches
 HIDING_BIAS = -1e4  # exporters hide a key with -10,000, the lowest f16 or f32, or -inf
 _LOWEST = float(np.finfo(np.float32).min)
 _SHORTEST_TABLE = 32
-_HIDING_DROP = HIDING_BIAS / 2  # ALiBi may be added to a hidden key's bias too
+HIDING_DROP = HIDING_BIAS / 2  # ALiBi may be added to a hidden key's bias too
 _SLOPE_KEYS = 4096
 _ROUNDING = 1e-6  # of a few f32 operations
 _PROBE_FAILURES = (InputError, NameError, ValueError)  # it depends on other sizes, or on a table that is too short
@@ -62,7 +62,7 @@ def _candidates(mask: Node, longest: int) -> Iterator[Visibility]:
     everything = np.ones((1, longest), bool)
     far = _evaluate(mask, everything, tokens=1)
     with np.errstate(all="ignore"):
-        edges = np.flatnonzero(far[0, 0, 0, :-1] - far[0, 0, 0, 1:] <= _HIDING_DROP)
+        edges = np.flatnonzero(far[0, 0, 0, :-1] - far[0, 0, 0, 1:] <= HIDING_DROP)
     width = longest - 1 - int(edges[-1]) if len(edges) else longest
     window, padding = width if width < longest else None, ATTENTION_MASK in mask.sources
     # Measured near the start: a bias that counts from there has few digits left at the far end.
@@ -114,7 +114,7 @@ def _agrees(values: np.ndarray, candidate: Visibility, present: np.ndarray) -> b
             if slope:
                 fits = np.abs(relative + slope * distance) <= _ROUNDING * (np.abs(given) + np.abs(own))
             fits &= np.isfinite(given)
-        if not (np.where(seen, fits, relative <= _HIDING_DROP) | padded).all():
+        if not (np.where(seen, fits, relative <= HIDING_DROP) | padded).all():
             return False
     return True
 

@@ -1,0 +1,67 @@
+"""The inputs of some of a step's tokens, and made-up steps on which to try a graph's host part."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from ovkv.graph import ir
+from ovkv.graph.dims import MASK_LENGTH, PAST, TOKENS, Dim, Expr, evaluate_shape
+from ovkv.graph.ir import Graph, Port
+
+Arrays = Mapping[str, np.ndarray]
+
+
+class ProbeSizes(dict[str, int]):
+    """One row of `tokens` after `past`. Sizes of no known meaning are 1, which satisfies any equality."""
+
+    def __init__(self, past: int, tokens: int) -> None:
+        super().__init__({"past": past, "tokens": tokens, str(MASK_LENGTH): past + tokens})
+
+    def __missing__(self, name: str) -> int:
+        if not name.startswith(("size", "batch", "rows", "encoded")):
+            raise KeyError(name)
+        return 1
+
+
+def cache_positions(past: int, tokens: int, prompt_slots: int) -> np.ndarray:
+    """With `prompt_slots`, as in Mamba, that many mark a prompt, and a later token's must be past them."""
+    if not prompt_slots:
+        return np.arange(past, past + tokens)
+    return np.arange(prompt_slots) if tokens > 1 or not past else np.array([prompt_slots + past])
+
+
+def probe_inputs(
+    ports: Iterable[Port], past: int, tokens: int, padding: int = 0, prompt_slots: int = 0
+) -> tuple[ProbeSizes, dict[str, np.ndarray]]:
+    """A step of plain text, in a row whose first `padding` tokens are hidden."""
+    sizes, arrays = ProbeSizes(past, tokens), {}
+    places = np.arange(past, past + tokens)
+    for port in ports:
+        shape = port.node.shape
+        if port.name == ir.CACHE_POSITION and len(shape) == 1 and isinstance(shape[0], Expr):
+            values = cache_positions(past, tokens, prompt_slots)
+            sizes[str(shape[0])] = len(values)
+        elif port.name == ir.ATTENTION_MASK and shape[-1:] in ((TOKENS,), (PAST + TOKENS,), (MASK_LENGTH,)):
+            values = np.arange(past * (shape[-1] == TOKENS), past + tokens) >= padding
+        elif port.name in (ir.POSITION_IDS, ir.INPUT_IDS) and shape[-1:] == (TOKENS,):
+            values = np.maximum(places - padding, 0) if port.name == ir.POSITION_IDS else places * places % 5
+        else:
+            values = np.array(port.name in (ir.ATTENTION_MASK, ir.ENCODER_MASK))
+        arrays[port.name] = np.broadcast_to(values.astype(port.node.dtype), evaluate_shape(shape, sizes))
+    return sizes, arrays
+
+
+def piece_of(graph: Graph, arrays: Arrays, past: int, first: int, tokens: int) -> dict[str, np.ndarray]:
+    """What a caller would give for the step's tokens [first, first + tokens), had it sent the earlier ones before."""
+
+    def span(dim: Dim) -> slice:
+        if dim in (PAST + TOKENS, MASK_LENGTH):
+            return slice(past + first + tokens)
+        return slice(first, first + tokens) if dim == TOKENS else slice(None)
+
+    piece = {port.name: np.asarray(arrays[port.name][tuple(map(span, port.node.shape))]) for port in graph.inputs}
+    if ir.CACHE_POSITION in piece:
+        piece[ir.CACHE_POSITION] = arrays[ir.CACHE_POSITION][first : first + tokens]
+    if first and ir.BEAM_IDX in piece:  # the first piece has put the rows in their new order
+        piece[ir.BEAM_IDX] = np.arange(len(piece[ir.BEAM_IDX]))
+    return piece
