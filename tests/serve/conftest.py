@@ -1,7 +1,17 @@
+import threading
+from contextlib import ExitStack, contextmanager
+
 import pytest
 
-from tests.serve.model import write_model
-from tests.serve.server import serving
+from ovkv.cli.serve.address import claim
+from ovkv.cli.serve.doors import Doors
+from ovkv.cli.serve.engine import Engine
+from ovkv.cli.serve.http_server import HttpServer
+from ovkv.cli.serve.limits import Limits
+from ovkv.cli.serve.tenants import Tenants
+from tests.serve.gate import Gate
+from tests.serve.model import NAME, write_model
+from tests.serve.server import Endpoint, serving, wait_until
 
 
 def pytest_configure(config):
@@ -37,3 +47,39 @@ def server(shared_server):
     assert shared_server.metric("ovkv_pages_free") == shared_server.metric("ovkv_pages_total")
     assert shared_server.fetch("/health")[0] == 200
     assert len(shared_server.log.splitlines()) == 1, shared_server.log
+
+
+@pytest.fixture
+def gate(gated_model, monkeypatch):
+    executor = gated_model.compiled._engine.executor
+    gate = Gate(executor.run)
+    monkeypatch.setattr(executor, "run", gate)
+    return gate
+
+
+@pytest.fixture
+def start(gated_model, gate):
+    """Starts a server in this process, on the module's `gated_model`."""
+
+    @contextmanager
+    def running(tenants=None, sharing=1, **given):
+        limits = Limits(**given)
+        server = HttpServer(Engine(gated_model, limits, sharing), NAME, tenants or Tenants(), Doors(), limits)
+        with claim("127.0.0.1", 0) as listener:
+            endpoint = Endpoint(listener.getsockname()[1])
+            endpoint.uvicorn = server
+            thread = threading.Thread(target=server.run, args=([listener],))
+            thread.start()
+            try:
+                wait_until(lambda: server.started)
+                yield endpoint
+            finally:
+                gate.allow()
+                server.should_exit = True
+                thread.join()
+
+    with ExitStack() as stack:
+        yield lambda *tenants, **limits: stack.enter_context(running(*tenants, **limits))
+    wait_until(lambda: not gated_model.compiled.memory_stats().requests)
+    gated_model.compiled.audit()
+    gated_model.compiled.release_memory()

@@ -3,6 +3,7 @@
 import http.client
 import json
 import re
+import socket
 import subprocess
 import sys
 import time
@@ -30,6 +31,14 @@ def ask(text):
     return [{"role": "user", "content": text}]
 
 
+def http_call(body):
+    """The bytes of a completion."""
+    text = json.dumps({"model": NAME, **body})
+    headers = "Host: localhost\r\nAuthorization: Bearer key-a\r\nContent-Type: application/json\r\nContent-Length:"
+    path = "/v1/chat/completions" if "messages" in body else "/v1/completions"
+    return f"POST {path} HTTP/1.1\r\n{headers} {len(text)}\r\n\r\n{text}".encode()
+
+
 class Endpoint:
     def __init__(self, port):
         self.port = port
@@ -52,6 +61,16 @@ class Endpoint:
 
     def complete(self, prompt, key="key-a", **fields):
         return self.client(key).completions.create(model=NAME, prompt=prompt, **fields)
+
+    def connect(self, first_bytes=b""):
+        """A bare socket, which takes in little unless it is read."""
+        connection = socket.socket()
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1 << 14)
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_MAXSEG, 1400)  # or the server's kernel takes 4 MB
+        connection.settimeout(PATIENCE_SECONDS)
+        connection.connect(("127.0.0.1", self.port))
+        connection.sendall(first_bytes)
+        return connection
 
     def send(self, path, body=None, headers=None):
         """Starts a call without waiting for its answer. Closing the connection is the client's leaving."""
@@ -88,14 +107,22 @@ class Server(Endpoint):
         with open(self._log_path, encoding="utf-8") as file:
             return file.read()
 
+    def holds(self, connection):
+        """Whether the server's end is open, which a client that does not read cannot tell."""
+        return any(
+            each.raddr == connection.getsockname() for each in psutil.Process(self.process.pid).net_connections()
+        )
+
     def _announcement(self):
         assert self.process.poll() is None, self.log
         return re.search(r"^Serving .* at http://127\.0\.0\.1:(\d+)/v1$", self.log, re.MULTILINE)
 
 
 @contextmanager
-def serving(model, *arguments):
-    command = [sys.executable, "-m", "ovkv", "serve", *map(str, [model, "--name", NAME, "--port", 0, *arguments])]
+def serving(model, *arguments, prelude=""):
+    """`prelude` is Python that the process runs first."""
+    program = f"{prelude}\nfrom ovkv.cli import main\nmain()"
+    command = [sys.executable, "-c", program, "serve", *map(str, [model, "--name", NAME, "--port", 0, *arguments])]
     with NamedTemporaryFile() as log, subprocess.Popen(command, stdout=log, stderr=log) as process:
         try:
             yield Server(process, log.name)

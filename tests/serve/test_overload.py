@@ -3,56 +3,25 @@
 The server runs in this process here, so that a test can hold the device between passes instead of racing it.
 """
 
-import json
-import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing
 
 import openai
 import pytest
 
 from ovkv.cli.serve import engine as engine_module
-from ovkv.cli.serve.address import claim
-from ovkv.cli.serve.engine import Engine
 from ovkv.cli.serve.limits import Limits
-from ovkv.cli.serve.local import LocalServer
-from ovkv.cli.serve.tenants import Tenants
 from ovkv.errors import DeviceError
 from ovkv.text.language_model import LanguageModel
 from ovkv.text.tokenizer import Tokenizer
-from tests.serve.model import NAME, add_token, ids
-from tests.serve.server import PATIENCE_SECONDS, Endpoint, ask, wait_until
+from tests.serve.gate import answer, wait_for_calls
+from tests.serve.model import add_token, ids
+from tests.serve.server import ask, wait_until
 from tests.test_text_support import TEMPLATE, write_tokenizer
 
 PLAIN = "/v1/completions"
 BUDGET_TOKENS = 2048
 WHOLE_BUDGET = {"prompt": "a", "max_tokens": BUDGET_TOKENS}
-
-
-class Gate:
-    """Stands before each pass, to count it, hold it or fail it."""
-
-    def __init__(self, run):
-        self._run, self._changed = run, threading.Condition()
-        self._allowed = float("inf")
-        self.passes = 0
-        self.holding = False
-        self.error = None
-
-    def __call__(self, members):
-        with self._changed:
-            self.holding = self.passes >= self._allowed
-            self._changed.wait_for(lambda: self.passes < self._allowed, PATIENCE_SECONDS)
-            self.holding = False
-            self.passes += 1
-        if self.error:
-            raise self.error
-        self._run(members)
-
-    def allow(self, passes=float("inf")):
-        with self._changed:
-            self._allowed = self.passes + passes
-            self._changed.notify_all()
 
 
 @pytest.fixture(scope="module")
@@ -61,46 +30,8 @@ def tight_model(model):
 
 
 @pytest.fixture
-def gate(tight_model, monkeypatch):
-    executor = tight_model.compiled._engine.executor
-    gate = Gate(executor.run)
-    monkeypatch.setattr(executor, "run", gate)
-    return gate
-
-
-@pytest.fixture
-def start(tight_model, gate):
-    @contextmanager
-    def running(limits):
-        server = LocalServer(Engine(tight_model, limits), NAME, Tenants(), limits)
-        with claim("127.0.0.1", 0) as listener:
-            endpoint = Endpoint(listener.getsockname()[1])
-            endpoint.uvicorn = server
-            thread = threading.Thread(target=server.run, args=([listener],))
-            thread.start()
-            try:
-                wait_until(lambda: server.started)
-                yield endpoint
-            finally:
-                gate.allow()
-                server.should_exit = True
-                thread.join()
-
-    with ExitStack() as stack:
-        yield lambda **limits: stack.enter_context(running(Limits(**limits)))
-    wait_until(lambda: not tight_model.compiled.memory_stats().requests)
-    tight_model.compiled.audit()
-    tight_model.compiled.release_memory()
-
-
-def answer(connection):
-    with closing(connection):
-        response = connection.getresponse()
-        return response.status, json.load(response)
-
-
-def wait_for_calls(server, running, waiting):
-    wait_until(lambda: (server.metric("ovkv_calls_running"), server.metric("ovkv_calls_waiting")) == (running, waiting))
+def gated_model(tight_model):
+    return tight_model
 
 
 def test_without_keys_all_callers_are_one_tenant(start):
@@ -197,6 +128,11 @@ def test_queue_is_bounded(start, gate, limits, first):
     assert answer(queued.pop())[0] == 200
 
 
+def test_replicas_on_one_device_divide_its_budget(start):
+    with pytest.raises(openai.BadRequestError, match="the server has 1,008"):
+        start(sharing=2).complete(**WHOLE_BUDGET)
+
+
 def test_wait_is_bounded(start, gate):
     server = start(queue_seconds=1)
     gate.allow(0)
@@ -206,7 +142,7 @@ def test_wait_is_bounded(start, gate):
             server.complete("b")
 
 
-def test_small_call_does_not_overtake_a_large_one(start, gate):
+def test_small_call_does_not_overtake_a_large_one_with_a_like_prompt(start, gate):
     server = start()
     gate.allow(0)
     with closing(server.send(PLAIN, {"prompt": "a"})):
@@ -255,6 +191,9 @@ def test_health_fails_while_steps_do(start, gate, caplog):
         server.complete("private words")
     assert server.fetch("/health")[0] == 503
     assert "The device failed" in caplog.text
+    for _ in range(3):
+        assert server.fetch(PLAIN, {"prompt": "a"})[0] == 500
+    assert caplog.text.count("A generation failed") <= 2  # once, or once in each of two minutes
     assert "private words" not in caplog.text
     gate.error = None
     assert server.fetch("/health")[0] == 200

@@ -1,4 +1,4 @@
-"""Two replicas on a private Ray. The tests share it and run in order, since the last two take it apart."""
+"""Two replicas on a private Ray. The tests share it and run in order, since the last take it apart."""
 
 import json
 import os
@@ -15,9 +15,12 @@ import openai
 import psutil
 import pytest
 
-from tests.serve.server import PATIENCE_SECONDS, ask, serving, wait_until
+from tests.serve.server import PATIENCE_SECONDS, ask, http_call, serving, wait_until
+from tests.serve.test_connections import check_stream_waits_for_its_reader
 
 pytestmark = pytest.mark.skipif(find_spec("ray") is None, reason='needs Ray: pip install ".[ray]"')
+# Longer than the 5 s for which the client keeps an idle connection.
+PRELUDE = "from ovkv.cli.serve import limits; limits.CLIENT_SECONDS = 8"
 
 
 @pytest.fixture(scope="module")
@@ -26,9 +29,11 @@ def cluster(model, keys):
     # Not tmp_path, which is too long for the names of Ray's sockets.
     with TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
         patch.setenv("RAY_TMPDIR", folder)
-        with serving(model, *arguments) as server:
+        with serving(model, *arguments, prelude=PRELUDE) as server:
             server.ray_folder = Path(folder)
-            yield server
+            with server.connect() as silent, server.connect(http_call({"prompt": "a"})[:40]) as halting:
+                server.quiet = [silent, halting]
+                yield server
 
 
 def processes(cluster):
@@ -99,6 +104,16 @@ def test_calls_spill_over_then_queue_then_are_refused(cluster):
     assert cluster.metric("ovkv_calls_total", route="completions", status="499") == 6
 
 
+def test_port_has_the_same_guards(cluster):
+    assert cluster.fetch("/metrics", headers={"Authorization": ""})[0] == 401
+    assert cluster.fetch("/-/routes")[0] == 404
+
+
+def test_stream_waits_for_its_reader(cluster):
+    cluster.wait_until_idle()
+    check_stream_waits_for_its_reader(cluster)
+
+
 def test_ray_stays_on_loopback(cluster):
     everything = [psutil.Process(cluster.process.pid), *processes(cluster)]
     ends = [end for each in everything for link in each.net_connections() for end in (link.laddr, link.raddr) if end]
@@ -130,6 +145,13 @@ def test_conversation_goes_on_when_its_replica_is_killed(cluster, server):
     messages, fields = [*ask("survive"), expected, *ask("and then")], fields | {"max_tokens": 20}
     assert cluster.chat(messages, **fields).choices == server.chat(messages, **fields).choices
     assert cluster.fetch("/health")[0] == 200
+
+
+def test_quiet_connections_were_closed(cluster):
+    """The other tests passed the time."""
+    for connection in cluster.quiet:
+        connection.settimeout(30)
+        assert connection.recv(1) == b""
 
 
 def test_sigterm_drains_and_leaves_nothing(cluster):

@@ -57,6 +57,13 @@ def test_unknown_key(server, key):
         server.client(key).models.list()
 
 
+def test_metrics_need_a_key_and_health_does_not(server):
+    assert server.fetch("/metrics", headers={"Authorization": ""})[0] == 401
+    assert server.fetch("/metrics", headers={"Authorization": "Bearer key-c"})[0] == 401
+    with server.connect(b"HEAD /health HTTP/1.0\r\n\r\n") as probe:
+        assert probe.recv(12) == b"HTTP/1.1 200"
+
+
 def test_metrics_hold_nothing_of_a_callers(server):
     server.chat("secret", user="secret", extra_body={"cache_salt": "secret"})
     server.fetch("/secret?secret", {"secret": 1})
@@ -76,6 +83,10 @@ def test_metrics_hold_nothing_of_a_callers(server):
         (b"```\nsecret\n```\n", "line 1"),
         (b"c2VjcmV0+/==\nKEY=secret\n", "line 2"),
         ("secret\n".encode("utf-16"), "not UTF-8"),
+        (b"API_Key\r\nsecret\r\n", "line 1: this is a title"),
+        (b"secret\n---\nother\n", "line 2: this is a title"),
+        (b"OPENAI_API_KEY=\n", "line 1: this is a title"),
+        ("# withdrawn:\u2028secret\n".encode(), "holds no key"),
     ],
 )
 def test_bad_keys_file(tmp_path, content, cause):

@@ -1,7 +1,6 @@
 """Where the server listens, and telling the user so."""
 
 import socket
-from ipaddress import ip_address
 
 from ovkv.cli.terminal import one_line, print_note
 from ovkv.errors import InputError
@@ -17,10 +16,6 @@ def claim(host: str, port: int) -> socket.socket:
         listener.close()
         raise InputError(f"Cannot listen on {host} port {port}: {getattr(error, 'strerror', error)}") from error
     return listener
-
-
-def is_loopback(listener: socket.socket) -> bool:
-    return ip_address(listener.getsockname()[0]).is_loopback
 
 
 def announce(model_name: str, host: str, port: int) -> None:

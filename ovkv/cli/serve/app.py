@@ -5,10 +5,14 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST
+from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Receive, Scope, Send
 
+from ovkv.cli.serve.doors import Doors
 from ovkv.cli.serve.errors import ApiError
 from ovkv.cli.serve.exchange import Exchange, Service, error_response
+from ovkv.cli.serve.intake import Intake
 from ovkv.cli.serve.job import Backend
 from ovkv.cli.serve.limits import Limits
 from ovkv.cli.serve.metrics import Metrics
@@ -17,9 +21,9 @@ from ovkv.cli.serve.schema import ChatCall, CompletionCall
 from ovkv.cli.serve.tenants import Tenants
 
 
-def create_app(backend: Backend, model_name: str, tenants: Tenants, limits: Limits) -> FastAPI:
+def create_app(backend: Backend, model_name: str, tenants: Tenants, doors: Doors, limits: Limits) -> ASGIApp:
     app = FastAPI(openapi_url=None, redirect_slashes=False)
-    service = Service(backend, model_name, tenants, limits, Metrics())
+    service = Service(backend, model_name, tenants, Intake(model_name, limits), Metrics())
     card = {"id": model_name, "object": "model", "created": int(time.time()), "owned_by": "ovkv"}
 
     @app.post("/v1/chat/completions")
@@ -38,16 +42,17 @@ def create_app(backend: Backend, model_name: str, tenants: Tenants, limits: Limi
     @app.get("/v1/models/{name:path}")
     async def model(request: Request, name: str) -> dict[str, Any]:
         tenants.identify(request.headers.get("authorization"))
-        service.check_model(name)
+        service.intake.check_model(name)
         return card
 
-    @app.get("/health")
+    @app.api_route("/health", methods=["GET", "HEAD"])
     async def health() -> dict[str, str]:
         await backend.check_health()
         return {"status": "ok"}
 
     @app.get("/metrics")
-    async def metrics() -> Response:
+    async def metrics(request: Request) -> Response:
+        tenants.identify(request.headers.get("authorization"))
         return Response(service.metrics.render(await backend.read_stats()), media_type=CONTENT_TYPE_LATEST)
 
     @app.exception_handler(ApiError)
@@ -61,4 +66,13 @@ def create_app(backend: Backend, model_name: str, tenants: Tenants, limits: Limi
         response.headers.update(error.headers or {})
         return response
 
-    return app
+    async def behind_doors(scope: Scope, receive: Receive, send: Send) -> None:
+        headers = Headers(scope=scope)
+        try:
+            doors.check(headers.get("host"), headers.get("origin"))
+        except ApiError as error:
+            await error_response(error)(scope, receive, send)
+        else:
+            await app(scope, receive, send)
+
+    return behind_doors if tenants.key_digests is None else app

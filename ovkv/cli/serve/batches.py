@@ -10,6 +10,14 @@ from ovkv.cli.serve.job import Delta, Event
 Batch = list[Event | ApiError]
 
 
+async def on_credit(events: AsyncGenerator[Event, None], credit: asyncio.Semaphore) -> AsyncGenerator[Event, None]:
+    """Each event costs one. Ray would send on whether or not anybody reads, and keep it all."""
+    async with aclosing(events):
+        async for event in events:
+            await credit.acquire()
+            yield event
+
+
 async def in_batches(events: AsyncGenerator[Event, None], seconds: float) -> AsyncGenerator[Batch, None]:
     """Deltas at most every `seconds`; the first and the end go at once. Closing this closes `events`."""
     gathered: Batch = []

@@ -1,68 +1,55 @@
-"""Serving on Ray: joins or starts a cluster, deploys, waits for a signal, drains."""
+"""Engines on Ray: joins or starts a cluster, deploys, and takes it all down again."""
 
 import logging
-import signal
-import socket
-import threading
-from collections.abc import Callable
-from contextlib import ExitStack
-from typing import Any
+import os
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 
-from ovkv.cli.serve.address import announce, announce_drain
+from ovkv.cli.serve.job import Backend
 from ovkv.cli.serve.limits import Limits, Replicas
 from ovkv.cli.serve.private_ray import start_private_ray
-from ovkv.cli.serve.tenants import Tenants
 from ovkv.errors import Error, InputError
 from ovkv.text.language_model import LanguageModel
 
-_LOGGING = {"log_level": "WARNING", "enable_access_log": False}  # a URL is the caller's text
+_LOGGING = {"log_level": "WARNING", "enable_access_log": False}
+# By default a replica that takes 0.1 s to say how busy it is gets passed over, and its cache with it.
+_PATIENT_ROUTING = {
+    "RAY_SERVE_QUEUE_LENGTH_RESPONSE_DEADLINE_S": "3",
+    "RAY_SERVE_MAX_QUEUE_LENGTH_RESPONSE_DEADLINE_S": "3",
+}
 
 
-def serve_on_ray(
-    address: str | None,
-    replicas: Replicas,
-    listener: socket.socket,
-    open_model: Callable[[], LanguageModel],
-    model_name: str,
-    tenants: Tenants,
-    limits: Limits,
-) -> None:
+@contextmanager
+def replicas_on_ray(
+    address: str | None, replicas: Replicas, open_model: Callable[[], LanguageModel], limits: Limits
+) -> Iterator[Backend]:
     open_model()  # A wrong name shows before Ray starts, and replicas on this machine find the model fetched.
+    os.environ.update(_PATIENT_ROUTING)
     _connect(address, replicas)
     # Only now, since Ray reads its settings when it is imported.
     import ray
     from ray import serve
 
     from ovkv.cli.serve.deployments import build_application
+    from ovkv.cli.serve.replicas import ReplicaBackend
 
     logging.getLogger("ray.serve").setLevel(logging.WARNING)
     with ExitStack() as cleanup:
         cleanup.callback(ray.shutdown)
-        host, port = listener.getsockname()[:2]
-        listener.close()  # for Ray's proxy to take
         status = serve.status()
         if status.proxies or status.applications:
             raise InputError("Ray Serve already runs on this cluster, with its own port and routes; stop it first")
         cleanup.callback(serve.shutdown)
-        application = build_application(replicas, open_model, model_name, tenants, limits)
         try:
-            serve.start("HeadOnly", {"host": host, "port": port}, logging_config=_LOGGING)
-            api = serve.run(application, name="ovkv", logging_config=_LOGGING)
+            serve.start("Disabled", logging_config=_LOGGING)
+            application = build_application(replicas, open_model, limits)
+            engines = serve.run(application, name="ovkv", route_prefix=None, logging_config=_LOGGING)
         except RuntimeError as error:
             # A failed deployment's message holds its replica's traceback, whose last line is the cause.
             deployments = [each for app in serve.status().applications.values() for each in app.deployments.values()]
             report = next((each.message for each in deployments if each.status == "DEPLOY_FAILED"), None) or str(error)
             raise Error(f"The replicas did not start: {report.strip().splitlines()[-1]}") from error
-
-        stopped = threading.Event()
-        for number in (signal.SIGTERM, signal.SIGINT):
-            signal.signal(number, lambda *_: stopped.set())
-        announce(model_name, host, port)
-        stopped.wait()
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        announce_drain(limits.drain_seconds)
-        draining: Any = api.drain.remote()
-        draining.result()
+        yield ReplicaBackend(engines, limits)
 
 
 def _connect(address: str | None, replicas: Replicas) -> None:

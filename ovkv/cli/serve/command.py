@@ -1,5 +1,6 @@
 """`ovkv serve`"""
 
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -8,10 +9,11 @@ from typing import Annotated, Any
 import typer
 
 from ovkv.cli import options
-from ovkv.cli.serve.address import claim, is_loopback
+from ovkv.cli.serve.address import claim
+from ovkv.cli.serve.doors import Doors, is_loopback
+from ovkv.cli.serve.job import Backend
 from ovkv.cli.serve.limits import Limits, Replicas
 from ovkv.cli.serve.tenants import Tenants
-from ovkv.cli.terminal import print_note
 from ovkv.errors import Error, InputError
 
 _SERVE_MODULES = ("fastapi", "uvicorn", "prometheus_client")
@@ -38,6 +40,9 @@ def serve(
     api_keys: Annotated[
         Path | None, typer.Option("--api-keys", metavar="FILE", help="One key a line; each is a tenant.")
     ] = None,
+    allow_anyone: Annotated[
+        bool, typer.Option("--allow-anyone", help="With no keys, serve beyond loopback and under any host name.")
+    ] = False,
     default_max_tokens: Annotated[
         int, _limit("--default-max-tokens", 1, "Longest chat reply when the call sets none.")
     ] = Limits.default_max_tokens,
@@ -67,6 +72,8 @@ def serve(
         raise InputError(f"serve takes one model, and {address!r} is a second. A cluster's address follows --ray")
     if not ray and (replicas, replica_cpus, replica_gpus) != (None, None, None):
         raise InputError("--replicas, --replica-cpus and --replica-gpus need --ray")
+    if allow_anyone and api_keys is not None:
+        raise InputError("--allow-anyone is for a server with no keys; give it or --api-keys")
     extra, modules = ("ray", (*_SERVE_MODULES, "ray")) if ray else ("serve", _SERVE_MODULES)
     if missing := [module for module in modules if find_spec(module) is None]:
         raise Error(f'This needs {", ".join(missing)}. Install the extra: pip install "ovkv[{extra}]"')
@@ -77,15 +84,25 @@ def serve(
     source = str(Path(model).absolute()) if ray and Path(model).exists() else model
     open_model = partial(options.open_model, source, device, kv_precision, config)
     with claim(host, port) as listener:
-        if api_keys is None and not is_loopback(listener):
-            print_note(f"warning: without --api-keys, anyone who can reach {host} may call, and all share one cache")
-        if ray:
-            from ovkv.cli.serve.cluster import serve_on_ray
+        if api_keys is None and not allow_anyone and not is_loopback(listener.getsockname()[0]):
+            raise InputError(
+                f"With no keys, anyone who can reach --host {host!r} could call, and all would share one cache. "
+                "Give --api-keys FILE, or --allow-anyone if that is meant"
+            )
+        from ovkv.cli.serve.http_server import HttpServer
 
-            wanted = Replicas(replicas or 1, 1 if replica_cpus is None else replica_cpus, replica_gpus or 0)
-            serve_on_ray(address, wanted, listener, open_model, name or model, tenants, limits)
+        backend: AbstractContextManager[Backend]
+        if ray:
+            from ovkv.cli.serve.cluster import replicas_on_ray
+
+            number, cpus = replicas or 1, 1 if replica_cpus is None else replica_cpus
+            has_budget = {"KV_CACHE_TOKENS", "KV_CACHE_BYTES"} & options.parse_config(kv_precision, config).keys()
+            on_one_device = address in (None, "local") and not replica_gpus
+            wanted = Replicas(number, cpus, replica_gpus or 0, number if on_one_device and not has_budget else 1)
+            backend = replicas_on_ray(address, wanted, open_model, limits)
         else:
             from ovkv.cli.serve.engine import Engine
-            from ovkv.cli.serve.local import LocalServer
 
-            LocalServer(Engine(open_model(), limits), name or model, tenants, limits).serve_until_stopped(listener)
+            backend = nullcontext(Engine(open_model(), limits))
+        with backend as engines:
+            HttpServer(engines, name or model, tenants, Doors(host, allow_anyone), limits).serve_until_stopped(listener)

@@ -6,7 +6,7 @@ from collections import deque
 from ovkv.cli.serve.errors import ApiError
 from ovkv.cli.serve.job import Delta, Usage
 
-Mailbox = asyncio.Queue[Delta | Usage | ApiError]
+Mailbox = asyncio.Queue[Delta | Usage | ApiError | None]  # None ends a generation that was stopped
 
 # A pass answers all its choices at once. Woken for each, the loop would keep taking the GIL from the
 # threads that have yet to start their next step, and those would miss the next pass.

@@ -2,16 +2,21 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import AsyncGenerator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import aclosing
 from functools import cached_property, partial
 
 from ovkv.cli.serve.admission import Admission, Ticket
+from ovkv.cli.serve.chores import Chores
 from ovkv.cli.serve.courier import Courier, Mailbox
-from ovkv.cli.serve.errors import ApiError, queue_full, shutting_down
+from ovkv.cli.serve.errors import ApiError, shutting_down
 from ovkv.cli.serve.generation import Generation
 from ovkv.cli.serve.job import Admitted, Delta, EngineStats, Event, Job, Usage
 from ovkv.cli.serve.limits import HEALTH_SECONDS, Limits
+from ovkv.cli.serve.prefills import Prefills
+from ovkv.cli.serve.replay import Replay
 from ovkv.cli.serve.sizing import SizedJob, Sizer
 from ovkv.errors import Error, InputError
 from ovkv.text.language_model import LanguageModel, feed
@@ -24,10 +29,10 @@ _HEALTH_PAGES = 1  # kept out of every promise, so that a full server can still 
 class Engine:
     """A Backend. Once made, it is used on one event loop."""
 
-    def __init__(self, model: LanguageModel, limits: Limits) -> None:
-        self._model, self._limits = model, limits
+    def __init__(self, model: LanguageModel, limits: Limits, sharing_a_budget: int = 1) -> None:
+        self._model = model
         stats = model.compiled.memory_stats()
-        budget_pages = stats.pages_total - _HEALTH_PAGES
+        budget_pages = stats.pages_total // sharing_a_budget - _HEALTH_PAGES
         if budget_pages < 1:
             raise InputError(f"Serving needs a KV cache of at least 2 pages, and this one has {stats.pages_total}")
         with model.new_request() as request:
@@ -36,10 +41,12 @@ class Engine:
         self._step_once()
         self._sizer = Sizer(model, vocabulary_size, stats.page_tokens, budget_pages, limits.default_max_tokens)
         self._admission = Admission(budget_pages, limits)
+        self._chores = Chores(limits.queue_seconds, lambda: bool(self._admission.running))
+        self._prefills = Prefills()
         self._workers = ThreadPoolExecutor(limits.max_running + 1, "ovkv-call")  # one more for the health check
         self._mailboxes: set[Mailbox] = set()
         self._health_check: asyncio.Future[str | None] | None = None
-        self._num_sizing = 0
+        self._last_failure: tuple[str, float] | None = None
         self._closed = False
 
     @cached_property
@@ -47,43 +54,53 @@ class Engine:
         return Courier(asyncio.get_running_loop())
 
     async def generate(self, job: Job) -> AsyncGenerator[Event, None]:
-        sized = await self._size(job)
+        sized = await self._chores.run(job.tenant, job.body_bytes, partial(self._sizer.size, job))
+        replay, resumed = Replay(), False
+        while True:
+            async with aclosing(self._attempt(sized, resumed)) as events:
+                async for event in events:
+                    if replay.is_new(event):
+                        yield event
+            if isinstance(event, Usage):
+                return
+            resumed = True
+
+    async def _attempt(self, sized: SizedJob, resumed: bool) -> AsyncGenerator[Event, None]:
+        """Ends with no Usage if the call had to make room for another tenant's."""
         if self._closed:
             raise shutting_down()
-        ticket = await self._admission.enter(sized.pages, job.num_choices)
-        loop, mailbox = asyncio.get_running_loop(), Mailbox()
-        generation = Generation(self._model, sized, partial(self._courier.post, mailbox))
+        job, loop, mailbox = sized.job, asyncio.get_running_loop(), Mailbox()
+        generation = Generation(self._model, sized, self._prefills, partial(self._courier.post, mailbox))
+        ticket = Ticket(
+            job.tenant, sum(map(len, sized.prompts)), sized.pages, job.num_choices, generation.stop, resumed
+        )
+        await self._admission.enter(ticket)
         loop.run_in_executor(self._workers, generation.run).add_done_callback(partial(self._ended, ticket, mailbox))
         self._mailboxes.add(mailbox)
         try:
             yield Admitted()
             while isinstance(event := await mailbox.get(), Delta):
                 yield event
+                generation.acknowledge()
             if isinstance(event, ApiError):
                 raise event
-            yield event
+            if event is not None:
+                yield event
         finally:
             self._mailboxes.discard(mailbox)
             generation.stop()
 
-    async def _size(self, job: Job) -> SizedJob:
-        # Long texts take a while to tokenize, and that line must be bounded too.
-        if self._num_sizing >= self._limits.max_running + self._limits.max_queue:
-            raise queue_full(self._limits.max_queue)
-        self._num_sizing += 1
-        try:
-            return await asyncio.to_thread(self._sizer.size, job)
-        finally:
-            self._num_sizing -= 1
-
-    def _ended(self, ticket: Ticket, mailbox: Mailbox, outcome: asyncio.Future[Usage]) -> None:
+    def _ended(self, ticket: Ticket, mailbox: Mailbox, outcome: asyncio.Future[Usage | None]) -> None:
         """Only here are the pages really back, however long ago the caller left."""
         self._admission.leave(ticket)
         self._courier.deliver()  # The job's last deltas go before its outcome.
         if (error := outcome.exception()) is None:
             mailbox.put_nowait(outcome.result())
         else:
-            logger.error("A generation failed", exc_info=error)
+            # A device that has failed fails every call. Once a minute is enough to say so.
+            if (failure := (repr(error), time.monotonic() // 60)) != self._last_failure:
+                self._last_failure = failure
+                logger.error("A generation failed", exc_info=error)
             mailbox.put_nowait(ApiError(500, "The engine failed; the server's log says why", code="engine_error"))
 
     async def check_health(self) -> None:
@@ -122,8 +139,7 @@ class Engine:
         )
         return {"local": stats}
 
-    def close(self) -> None:
-        """Ends every call that is left with a 503."""
+    async def close(self) -> None:
         self._closed = True
         self._admission.refuse_waiting(shutting_down())
         for mailbox in self._mailboxes:

@@ -3,18 +3,19 @@
 import asyncio
 import json
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Coroutine
 from contextlib import aclosing
 from dataclasses import dataclass
 from time import perf_counter
+from typing import Any
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import Receive, Scope, Send
 
 from ovkv.cli.serve.errors import ApiError
+from ovkv.cli.serve.intake import Intake
 from ovkv.cli.serve.job import Backend, Delta, Event, Usage
-from ovkv.cli.serve.limits import BODY_SECONDS, Limits
 from ovkv.cli.serve.metrics import Metrics
 from ovkv.cli.serve.replies import Reply
 from ovkv.cli.serve.schema import Call
@@ -23,6 +24,7 @@ from ovkv.cli.serve.tenants import Tenants
 logger = logging.getLogger(__name__)
 
 _CLIENT_LEFT = 499  # nginx's number; it is counted, never sent
+_PIECE_BYTES = 1 << 16
 _compact_json = json.JSONEncoder(separators=(",", ":")).encode
 _STREAM_HEADERS = [
     (b"content-type", b"text/event-stream; charset=utf-8"),
@@ -38,13 +40,8 @@ class Service:
     backend: Backend
     model_name: str
     tenants: Tenants
-    limits: Limits
+    intake: Intake
     metrics: Metrics
-
-    def check_model(self, name: str) -> None:
-        if name != self.model_name:
-            message = f"There is no model {name!r} here; this server runs {self.model_name!r}"
-            raise ApiError(404, message, "model", "model_not_found")
 
 
 def error_response(error: ApiError) -> Response:
@@ -68,9 +65,8 @@ class Exchange(Response):
         request = Request(scope, receive)
         try:
             tenant = self._service.tenants.identify(request.headers.get("authorization"))
-            call = self._call_type.parse(await _read_body(request, self._service.limits.max_body_bytes))
-            self._service.check_model(call.model)
-            await self._answer_while_connected(request, send, call, tenant)
+            async with self._service.intake.body(request, tenant) as body:
+                await _while_connected(request, self._answer(send, body, tenant))
         except ClientDisconnect:
             pass
         except ApiError as error:
@@ -81,39 +77,41 @@ class Exchange(Response):
         finally:
             self._service.metrics.calls.labels(self._route, str(self._outcome)).inc()
 
-    async def _answer_while_connected(self, request: Request, send: Send, call: Call, tenant: str) -> None:
-        answer = asyncio.create_task(self._answer(request, send, call, tenant))
-        departure = asyncio.create_task(_departure(request))
-        try:
-            await asyncio.wait([answer, departure], return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            answer.cancel()
-            departure.cancel()
-        if answer.done():
-            answer.result()
-
-    async def _answer(self, request: Request, send: Send, call: Call, tenant: str) -> None:
-        job = call.to_job(tenant)
-        reply = self._reply_type(job, self._service.model_name, call.include_usage)
+    async def _answer(self, send: Send, body: bytearray, tenant: str) -> None:
+        job = await self._service.intake.parse(self._call_type, body, tenant)
+        reply = self._reply_type(job, self._service.model_name)
         async with aclosing(self._service.backend.generate(job)) as events:
             await anext(events)  # Until the job is admitted, a refusal can still have a status of its own.
-            if call.stream:
-                await send({"type": "http.response.start", "status": 200, "headers": _STREAM_HEADERS})
-                self._streaming = True
-                async for event in self._measured(events):
-                    if (chunk := reply.chunk(event)) is not None:
-                        await _send_event(send, _compact_json(chunk))
-                self._outcome = 200
-                await _send_event(send, "[DONE]", last=True)
-            else:
-                deltas = []
-                async for event in self._measured(events):
-                    if isinstance(event, Delta):
-                        deltas.append(event)
-                    else:
-                        response = JSONResponse(reply.whole(deltas, event))
-                self._outcome = 200
-                await response(request.scope, request.receive, send)
+            with self._service.intake.answering():
+                if job.stream:
+                    await self._send_stream(send, reply, events)
+                else:
+                    await self._send_whole(send, await self._gather(reply, events))
+
+    async def _send_stream(self, send: Send, reply: Reply, events: AsyncIterator[Event]) -> None:
+        await send({"type": "http.response.start", "status": 200, "headers": _STREAM_HEADERS})
+        self._streaming = True
+        async for event in self._measured(events):
+            if (chunk := reply.chunk(event)) is not None:
+                await _send_event(send, _compact_json(chunk))
+        self._outcome = 200
+        await _send_event(send, "[DONE]", last=True)
+
+    async def _gather(self, reply: Reply, events: AsyncIterator[Event]) -> list[bytes]:
+        gathered: list[Any] = [event async for event in self._measured(events)]
+        return await asyncio.to_thread(list, reply.whole(gathered[:-1], gathered[-1]))
+
+    async def _send_whole(self, send: Send, parts: list[bytes]) -> None:
+        """In pieces, so that the connection can tell a slow reader from one that has stalled."""
+        headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % sum(map(len, parts)))]
+        await send({"type": "http.response.start", "status": 200, "headers": headers})
+        for part in parts:
+            for start in range(0, len(part), _PIECE_BYTES):
+                await send(
+                    {"type": "http.response.body", "body": part[start : start + _PIECE_BYTES], "more_body": True}
+                )
+        self._outcome = 200
+        await send({"type": "http.response.body"})
 
     async def _measured(self, events: AsyncIterator[Event]) -> AsyncIterator[Delta | Usage]:
         metrics, first = self._service.metrics, True
@@ -135,23 +133,15 @@ class Exchange(Response):
             await error_response(error)(request.scope, request.receive, send)
 
 
-async def _read_body(request: Request, max_bytes: int) -> bytes:
-    # Any web page may post plain text to a server on loopback, but not JSON.
-    if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
-        raise ApiError(415, "Send the body with 'Content-Type: application/json'")
-    too_large = f"The body is larger than the limit of {max_bytes:,} bytes"
-    if int(request.headers.get("content-length", 0)) > max_bytes:
-        raise ApiError(413, too_large, code="body_too_large")
-    body = bytearray()
+async def _while_connected(request: Request, work: Coroutine[None, None, None]) -> None:
+    answer, departure = asyncio.create_task(work), asyncio.create_task(_departure(request))
     try:
-        async with asyncio.timeout(BODY_SECONDS):
-            async for part in request.stream():
-                body += part
-                if len(body) > max_bytes:
-                    raise ApiError(413, too_large, code="body_too_large")
-    except TimeoutError:
-        raise ApiError(408, f"The body did not arrive within {BODY_SECONDS:g} s") from None
-    return bytes(body)
+        await asyncio.wait([answer, departure], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        answer.cancel()
+        departure.cancel()
+    if answer.done():
+        answer.result()
 
 
 async def _departure(request: Request) -> None:

@@ -14,34 +14,48 @@ import ovkv
 from ovkv.cli.serve.choice import Choice
 from ovkv.cli.serve.follow_up import plan_correction
 from ovkv.cli.serve.job import Chat, Delta, Usage
+from ovkv.cli.serve.limits import MAX_UNREAD_DELTAS
+from ovkv.cli.serve.prefills import Prefills
 from ovkv.cli.serve.sizing import SizedJob, own_pages
 from ovkv.errors import InputError, StateError
 from ovkv.text.language_model import LanguageModel, feed
 
 
 class Generation:
-    """Owns its requests, and has closed them all when run() returns. It never waits for the reader."""
+    """Owns its requests, and has closed them all when run() returns."""
 
-    def __init__(self, model: LanguageModel, sized: SizedJob, send: Callable[[Delta], object]) -> None:
-        self._model, self._sized, self._send = model, sized, send
+    def __init__(
+        self, model: LanguageModel, sized: SizedJob, prefills: Prefills, send: Callable[[Delta], object]
+    ) -> None:
+        self._model, self._sized, self._prefills, self._send = model, sized, prefills, send
+        self._credit = threading.Semaphore(MAX_UNREAD_DELTAS)
         self._stopped = threading.Event()
         self._requests: list[ovkv.InferRequest] = []
         self._usages: list[Usage] = []
         self._error: Exception | None = None
 
-    def run(self) -> Usage:
+    def run(self) -> Usage | None:
+        """None if it was stopped."""
         self._side_by_side([partial(self._answer, number) for number in range(len(self._sized.prompts))])
         if self._error is not None:
             raise self._error
+        if self._stopped.is_set():
+            return None
         return Usage(
             sum(usage.prompt_tokens for usage in self._usages),
             sum(usage.cached_tokens for usage in self._usages),
             sum(usage.completion_tokens for usage in self._usages),
         )
 
+    def acknowledge(self) -> None:
+        """The reader has taken a delta."""
+        self._credit.release()
+
     def stop(self) -> None:
         """From any thread, without waiting. A prefill ends at its next chunk."""
         self._stopped.set()
+        self._prefills.wake()
+        self._credit.release(self._sized.job.num_choices)
         for request in list(self._requests):
             request.cancel()
 
@@ -68,7 +82,10 @@ class Generation:
         choices = [Choice(self._model, job, index, self._sized.max_tokens, continues) for index in indices]
         with ExitStack() as owned:
             request = owned.enter_context(self._model.new_request(job.cache_scope))
-            logits = self._prefill(request, prompt)
+            with self._prefills.turn(job.tenant, job.cache_scope, prompt, self._stopped):
+                if self._stopped.is_set():
+                    return
+                logits = self._prefill(request, prompt)
             for choice in choices:
                 self._advance(choice, logits)
             # Only now, since reading from the device waits for a pass and the first token should not.
@@ -104,5 +121,6 @@ class Generation:
                 self._prefill(request, correction.token_ids)
 
     def _advance(self, choice: Choice, logits: np.ndarray) -> None:
-        if (delta := choice.advance(logits)) is not None:
+        if (delta := choice.advance(logits)) is not None and not self._stopped.is_set():
+            self._credit.acquire()
             self._send(delta)

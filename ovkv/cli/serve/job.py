@@ -16,6 +16,8 @@ Prompt = Chat | str | list[int]
 @dataclass(frozen=True, repr=False)  # so that no log can show a prompt
 class Job:
     prompts: list[Prompt]
+    tenant: str
+    body_bytes: int
     cache_scope: str
     routing_key: str  # the same for every turn of a conversation
     n: int
@@ -26,6 +28,7 @@ class Job:
     seeds: list[int]  # one for each prompt
     stop: list[str]
     stream: bool
+    include_usage: bool
     top_logprobs: int | None  # None asks for no log probabilities at all
 
     @property
@@ -85,9 +88,12 @@ class Backend(Protocol):
     """One engine, or many behind Ray. Every failure is an ApiError."""
 
     def generate(self, job: Job) -> AsyncGenerator[Event, None]:
-        """Admitted, then deltas, then Usage. Closing the generator stops the work."""
+        """Admitted, then deltas, then Usage. The work waits for a reader that lags, and stops when it closes."""
 
     async def check_health(self) -> None: ...
 
     async def read_stats(self) -> Mapping[str, EngineStats]:
         """By replica."""
+
+    async def close(self) -> None:
+        """Ends every call that is left with a 503."""

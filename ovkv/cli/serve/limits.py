@@ -6,8 +6,18 @@ MAX_CHOICES = 32  # of one call: its prompts times n
 MAX_STOP_STRINGS = 16
 MAX_STOP_CHARS = 256
 MAX_TOP_LOGPROBS = 20
-BODY_SECONDS = 30.0  # for a body to arrive
+MAX_CONNECTIONS = 10_000
+MAX_BODIES_HELD = 256  # for one tenant, were they all of the largest size
+SMALL_BODY_BYTES = 16 << 10  # takes a few milliseconds to parse and tokenize
+MAX_UNREAD_DELTAS = 1024  # Then a stream's choices wait for their reader.
+CLIENT_SECONDS = 25  # for a client to send its headers, or to read on
+BODY_SECONDS = 20.0  # for a body to arrive; less, so that the client hears why
 HEALTH_SECONDS = 20.0  # for the health check's step, which may wait behind a pass of long prompts
+
+
+def size_class(size: int) -> int:
+    """Sizes within one power of four count as alike, and keep their order."""
+    return (size.bit_length() + 1) // 2
 
 
 @dataclass(frozen=True)
@@ -27,3 +37,4 @@ class Replicas:
     number: int
     cpus_each: int
     gpus_each: int
+    sharing_a_budget: int  # how many would each take the same memory for their own

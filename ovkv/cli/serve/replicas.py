@@ -1,6 +1,7 @@
 """Many engines behind a Ray Serve handle, as one Backend."""
 
 import asyncio
+import uuid
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, suppress
 from typing import Any
@@ -10,43 +11,34 @@ from ray.serve.exceptions import BackPressureError, DeploymentUnavailableError
 from ray.serve.handle import DeploymentHandle
 
 from ovkv.cli.serve.batches import Batch
-from ovkv.cli.serve.errors import ApiError, queue_full, queue_timeout, shutting_down
+from ovkv.cli.serve.errors import ApiError, queue_full, queue_timeout
 from ovkv.cli.serve.job import EngineStats, Event, Job, Usage
-from ovkv.cli.serve.limits import HEALTH_SECONDS, Limits
+from ovkv.cli.serve.limits import HEALTH_SECONDS, MAX_UNREAD_DELTAS, Limits
 from ovkv.cli.serve.replay import Replay
 
 _ATTEMPTS = 3  # then the call itself may be what kills them
-_POLL_SECONDS = 0.05
-_FAREWELL_SECONDS = 5
+_ACKNOWLEDGED_AT_ONCE = MAX_UNREAD_DELTAS // 2
 
 
 class ReplicaBackend:
     def __init__(self, engines: DeploymentHandle, limits: Limits) -> None:
         self._engines, self._limits = engines, limits
-        self._num_calls = 0
-        self._draining = False
+        self._acknowledgements: set[asyncio.Task[list[Any]]] = set()
 
     async def generate(self, job: Job) -> AsyncGenerator[Event, None]:
-        if self._draining:
-            raise shutting_down()
-        delivered: list[Event] = []
-        self._num_calls += 1
-        try:
-            for _ in range(_ATTEMPTS):
-                replay = Replay(delivered)
-                with suppress(ActorDiedError, ActorUnavailableError):
-                    async with aclosing(self._attempt(job)) as events:
-                        async for event in events:
-                            if replay.is_new(event):
-                                delivered.append(event)
-                                yield event
-                    return
-            raise ApiError(503, f"{_ATTEMPTS} replicas were lost while answering this call", code="replica_lost")
-        finally:
-            self._num_calls -= 1
+        replay = Replay()
+        for _ in range(_ATTEMPTS):
+            with suppress(ActorDiedError, ActorUnavailableError):
+                async with aclosing(self._attempt(job)) as events:
+                    async for event in events:
+                        if replay.is_new(event):
+                            yield event
+                return
+        raise ApiError(503, f"{_ATTEMPTS} replicas were lost while answering this call", code="replica_lost")
 
     async def _attempt(self, job: Job) -> AsyncGenerator[Event, None]:
-        call: Any = self._engines.options(stream=True, session_id=job.routing_key).generate.remote(job)
+        attempt_id, num_read = uuid.uuid4().hex, 0
+        call: Any = self._engines.options(stream=True, session_id=job.routing_key).generate.remote(job, attempt_id)
         batches: AsyncIterator[Batch] = aiter(call)
         outcome: Event | ApiError | None = None
         try:
@@ -57,6 +49,9 @@ class ReplicaBackend:
                     if isinstance(outcome, ApiError):
                         raise outcome
                     yield outcome
+                    num_read += 1
+                    if job.stream and num_read % _ACKNOWLEDGED_AT_ONCE == 0:
+                        self._acknowledge(attempt_id)
                 if isinstance(outcome, Usage):
                     return
                 batch = await anext(batches)
@@ -70,36 +65,28 @@ class ReplicaBackend:
             if not isinstance(outcome, Usage | ApiError):
                 call.cancel()
 
+    def _acknowledge(self, attempt_id: str) -> None:
+        """Without waiting, or a replica that hangs would hold up the streams of the others."""
+        task = asyncio.create_task(self._ask_all("acknowledge", attempt_id, _ACKNOWLEDGED_AT_ONCE))
+        self._acknowledgements.add(task)
+        task.add_done_callback(self._acknowledgements.discard)
+
     async def check_health(self) -> None:
-        if self._draining:
-            raise shutting_down()
         if not any(await self._ask_all("is_healthy")):
             raise ApiError(503, "No replica can step", code="engine_error")
 
     async def read_stats(self) -> dict[str, EngineStats]:
         return dict(await self._ask_all("read_stats"))
 
-    async def _ask_all(self, method: str) -> list[Any]:
+    async def _ask_all(self, method: str, *arguments: object) -> list[Any]:
         """The answers of the replicas that are alive."""
         try:
-            answers = await self._engines.broadcast(method).results_async(
+            answers = await self._engines.broadcast(method, *arguments).results_async(
                 timeout_s=2 * HEALTH_SECONDS, return_exceptions=True
             )
         except (TimeoutError, DeploymentUnavailableError, RayError):
             return []
         return [answer for answer in answers if not isinstance(answer, BaseException)]
 
-    async def drain(self) -> None:
-        """Refuses new calls and waits for the others, queued ones too, which need the replicas to stay up."""
-        self._draining = True
-        await self._wait_for_calls(self._limits.drain_seconds)
-        if self._num_calls:
-            # Their 503s must be out before Ray stops its proxy.
-            await self._ask_all("close")
-            await self._wait_for_calls(_FAREWELL_SECONDS)
-
-    async def _wait_for_calls(self, seconds: float) -> None:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                while self._num_calls:
-                    await asyncio.sleep(_POLL_SECONDS)
+    async def close(self) -> None:
+        await self._ask_all("close")

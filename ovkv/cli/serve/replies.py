@@ -1,14 +1,16 @@
 """An engine's events in OpenAI's shapes: whole, or as the chunks of a stream."""
 
+import json
 import time
 import uuid
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
 from ovkv.cli.serve.job import Candidate, Delta, Job, TokenScores, Usage
 
 Json = dict[str, Any]
+_utf8_json = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False).encode
 
 
 class Reply(ABC):
@@ -16,27 +18,29 @@ class Reply(ABC):
     whole_object: ClassVar[str]
     chunk_object: ClassVar[str]
 
-    def __init__(self, job: Job, model_name: str, include_usage: bool) -> None:
+    def __init__(self, job: Job, model_name: str) -> None:
         self._job = job
         self._head = {"id": f"{self.id_prefix}-{uuid.uuid4().hex}", "created": int(time.time()), "model": model_name}
-        self._include_usage = include_usage
         self._begun: set[int] = set()
 
-    def whole(self, deltas: Sequence[Delta], usage: Usage) -> Json:
-        choices = []
+    def whole(self, deltas: Sequence[Delta], usage: Usage) -> Iterator[bytes]:
+        """JSON, a choice at a time: with log probabilities, all at once would take ten times its size to make."""
+        head = {**self._head, "object": self.whole_object, "usage": _usage(usage), "choices": []}
+        yield _utf8_json(head).removesuffix("]}").encode()
         for index in range(self._job.num_choices):
             own = [delta for delta in deltas if delta.index == index]
             text, scores = "".join(delta.text for delta in own), [each for delta in own for each in delta.scores]
-            choices.append(self._choice(Delta(index, text, scores, own[-1].finish_reason), self._whole_text(text)))
-        return {**self._head, "object": self.whole_object, "choices": choices, "usage": _usage(usage)}
+            choice = self._choice(Delta(index, text, scores, own[-1].finish_reason), self._whole_text(text))
+            yield (("," if index else "") + _utf8_json(choice)).encode()
+        yield b"]}"
 
     def chunk(self, event: Delta | Usage) -> Json | None:
         head = {**self._head, "object": self.chunk_object}
         if isinstance(event, Usage):
-            return {**head, "choices": [], "usage": _usage(event)} if self._include_usage else None
+            return {**head, "choices": [], "usage": _usage(event)} if self._job.include_usage else None
         text = self._chunk_text(event.text, first=event.index not in self._begun)
         self._begun.add(event.index)
-        return {**head, "choices": [self._choice(event, text)], **({"usage": None} if self._include_usage else {})}
+        return {**head, "choices": [self._choice(event, text)], **({"usage": None} if self._job.include_usage else {})}
 
     def _choice(self, delta: Delta, text: Json) -> Json:
         logprobs = None if self._job.top_logprobs is None else self._logprobs(delta.scores)

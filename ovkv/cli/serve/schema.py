@@ -116,17 +116,14 @@ class Call(_Fields):
             raise _refusal("allowed only with stream set to true", "stream_options")
         return self
 
-    @property
-    def include_usage(self) -> bool:
-        return self.stream_options is not None and self.stream_options.include_usage
-
-    def to_job(self, tenant: str) -> Job:
+    def to_job(self, tenant: str, body_bytes: int) -> Job:
         raise NotImplementedError
 
     def _job(self, tenant: str, prompts: list[Prompt], opening: object, **rest: Any) -> Job:
         scope = digest(tenant, self.cache_salt)
         return Job(
             prompts=prompts,
+            tenant=tenant,
             cache_scope=scope,
             routing_key=digest(scope, self.prompt_cache_key or opening),
             n=self.n,
@@ -135,6 +132,7 @@ class Call(_Fields):
             seeds=[secrets.randbits(64) if self.seed is None else self.seed % 2**64 for _ in prompts],
             stop=self.stop,
             stream=self.stream,
+            include_usage=self.stream_options is not None and self.stream_options.include_usage,
             **rest,
         )
 
@@ -166,13 +164,14 @@ class ChatCall(Call):
             raise _refusal("differs from max_completion_tokens; send one of the two", "max_tokens")
         return self
 
-    def to_job(self, tenant: str) -> Job:
+    def to_job(self, tenant: str, body_bytes: int) -> Job:
         messages = [message.for_template() for message in self.messages]
         first_question = next((index for index, each in enumerate(messages) if each["role"] == "user"), 0)
         return self._job(
             tenant,
             [Chat(messages)],
             messages[: first_question + 1],
+            body_bytes=body_bytes,
             max_tokens=self.max_tokens or self.max_completion_tokens,
             max_tokens_field="max_tokens" if self.max_tokens else "max_completion_tokens",
             top_logprobs=self.top_logprobs if self.logprobs else None,
@@ -201,12 +200,13 @@ class CompletionCall(Call):
             raise _refusal(f"{self.n} choices for each of {len(self.prompt)} prompts is more than {MAX_CHOICES}", "n")
         return self
 
-    def to_job(self, tenant: str) -> Job:
+    def to_job(self, tenant: str, body_bytes: int) -> Job:
         first = self.prompt[0]
         return self._job(
             tenant,
             list(self.prompt),
             first[: _ROUTING_CHARS if isinstance(first, str) else _ROUTING_TOKENS],
+            body_bytes=body_bytes,
             max_tokens=self.max_tokens,
             max_tokens_field="max_tokens",
             top_logprobs=self.logprobs,
