@@ -3,6 +3,8 @@
 import json
 import os
 import shutil
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import ml_dtypes
@@ -40,6 +42,12 @@ VARIANTS = {
     "mistral window": {"model_type": "mistral", "sliding_window": 8},
     "qwen2": {"model_type": "qwen2", "sliding_window": 8, "use_sliding_window": False},
     "qwen3": {"model_type": "qwen3"},
+    "window in one layer": {
+        "model_type": "qwen2",
+        "sliding_window": 8,
+        "use_sliding_window": True,
+        "max_window_layers": 1,
+    },
 }
 
 
@@ -67,7 +75,7 @@ def numpy_llama(config, weights, ids):
     head, positions = config["head_dim"], np.arange(len(ids))
     turn = np.exp(1j * positions[:, None, None] * [rope_frequency(config, index) for index in range(head // 2)])
     distance = positions[:, None] - positions
-    visible = (distance >= 0) & (distance < (config["sliding_window"] if config["model_type"] == "mistral" else np.inf))
+    first_windowed = 0 if config["model_type"] == "mistral" else config.get("max_window_layers", np.inf)
 
     def linear(x, name):
         return x @ weights[f"{name}.weight"].T + weights.get(f"{name}.bias", 0)
@@ -81,7 +89,9 @@ def numpy_llama(config, weights, ids):
         return x.repeat(config["num_attention_heads"] // x.shape[1], axis=1)
 
     x = weights["model.embed_tokens.weight"][ids].astype(np.float64)
-    for layer in (f"model.layers.{index}" for index in range(config["num_hidden_layers"])):
+    for index in range(config["num_hidden_layers"]):
+        layer = f"model.layers.{index}"
+        visible = (distance >= 0) & (distance < (config["sliding_window"] if index >= first_windowed else np.inf))
         q, k, v = (heads(norm(x, f"{layer}.input_layernorm"), f"{layer}.self_attn.{name}") for name in "qkv")
         q, k = ((each[..., : head // 2] + 1j * each[..., head // 2 :]) * turn for each in (q, k))
         shares = np.exp(np.einsum("qhd,khd->hqk", q, k.conj()).real / np.sqrt(head)) * visible
@@ -122,8 +132,9 @@ def test_converted_model_honours_padding_and_beam_idx(tmp_path):
         np.testing.assert_allclose(logits[row, 0], expected, atol=TOLERANCE)
 
 
-def test_converted_model_has_paged_state_in_ovkv(tmp_path):
-    request = ovkv.compile_model(write_ir(tmp_path)).create_infer_request()
+@pytest.mark.parametrize("name", ["untied", "window in one layer"])
+def test_converted_model_has_paged_state_in_ovkv(tmp_path, name):
+    request = ovkv.compile_model(write_ir(tmp_path, **VARIANTS[name])).create_infer_request()
     step(request, tokens(5))
     assert [(state.paged, state.precision) for state in request.query_state()] == [(True, "u8")] * 4
 
@@ -174,7 +185,7 @@ def assert_refused(source, message, error=ovkv.InputError):
         ({"partial_rotary_factor": 0.5}, "part of each head"),
         ({"hidden_act": "gelu"}, "gelu"),
         ({"quantization_config": {"bits": 4}}, "quantized"),
-        ({"model_type": "qwen2", "use_sliding_window": True}, "sliding window"),
+        ({"auto_map": {"AutoModelForCausalLM": "modeling.Model"}}, "its own code"),
     ],
 )
 def test_other_models_are_pointed_to_optimum(tmp_path, changes, message):
@@ -192,7 +203,7 @@ def test_other_models_are_pointed_to_optimum(tmp_path, changes, message):
         ({"intermediate_size": 100}, r"gate_proj.weight has shape \[96, 64\].*\[100, 64\]"),
         ({"num_hidden_layers": 3}, "no tensor model.layers.2"),
         ({"num_hidden_layers": 1}, "no place, such as model.layers.1"),
-        ({"rope_scaling": {"type": "linear"}}, "has no 'factor'"),
+        ({"rope_scaling": {"type": "linear"}}, "factor must be a positive number"),
     ],
 )
 def test_config_that_does_not_fit_the_weights_is_refused(tmp_path, changes, message):
@@ -208,6 +219,39 @@ def test_cut_off_file_is_named(tmp_path, name, message):
     assert_refused(source, message)
 
 
+@pytest.mark.parametrize(
+    ("family", "name"),
+    [
+        ("llama", "model.layers.0.self_attn.q_norm.weight"),
+        ("llama", "model.layers.0.self_attn.q_proj.bias"),
+        ("llama", "model.layers.0.self_attn.q_proj.lora_A.weight"),
+        ("llama", "model.extra_lm_head.weight"),
+        ("qwen2", "model.layers.0.self_attn.o_proj.bias"),
+        ("qwen3", "model.layers.0.self_attn.v_norm.weight"),
+    ],
+)
+def test_tensor_that_the_family_lacks_is_refused(tmp_path, family, name):
+    weights = random_weights(CONFIG | {"model_type": family}) | {
+        name: np.ones(16 if "norm" in name else 64, np.float32)
+    }
+    assert_refused(write_checkpoint(tmp_path / "source", weights, model_type=family), name, ovkv.UnsupportedModelError)
+
+
+def test_norm_that_the_family_has_is_not_skipped(tmp_path):
+    assert_refused(write_checkpoint(tmp_path / "source", random_weights(CONFIG), model_type="qwen3"), "q_norm")
+
+
+def test_single_file_beats_a_leftover_index(tmp_path):
+    source = write_checkpoint(tmp_path / "stale")
+    save_file(stale := random_weights(CONFIG, seed=1), source / "old.safetensors")
+    index = {"weight_map": dict.fromkeys(stale, "old.safetensors")}
+    (source / "model.safetensors.index.json").write_text(json.dumps(index))
+    convert_checkpoint(source, tmp_path / "out")
+    assert (tmp_path / "out/openvino_model.bin").read_bytes() == (
+        write_ir(tmp_path) / "openvino_model.bin"
+    ).read_bytes()
+
+
 def test_nan_weight_is_refused(tmp_path):
     weights = random_weights(CONFIG)
     weights["lm_head.weight"][3, 4] = np.nan
@@ -221,6 +265,28 @@ def test_command_converts_and_never_overwrites(tmp_path):
     assert {"openvino_model.xml", "openvino_model.bin", "tokenizer.json", "config.json"} <= files.keys()
     assert "already exists" in run_ovkv("convert", source, output, status=2).stderr
     assert {path.name: path.read_bytes() for path in output.iterdir()} == files
+
+
+def convert_in_a_process(source, output, first):
+    program = f"import os, resource, shutil; {first}; import ovkv.cli; ovkv.cli.main()"
+    return subprocess.run([sys.executable, "-c", program, "convert", source, output], capture_output=True, text=True)
+
+
+def test_next_convert_removes_what_a_killed_one_left(tmp_path):
+    source, models = write_checkpoint(tmp_path / "source"), tmp_path / "models"
+    killed = convert_in_a_process(source, models / "out", "shutil.copyfile = lambda *_: os.kill(os.getpid(), 9)")
+    assert (killed.returncode, [path.suffix for path in models.iterdir()]) == (-9, [".partial"])
+    convert_checkpoint(source, models / "out")
+    assert os.listdir(models) == ["out"]
+
+
+@pytest.mark.parametrize(("name", "changes"), [("xml", {"intermediate_size": 8}), ("bin", {"intermediate_size": 999})])
+def test_disk_that_fills_in_the_last_block(tmp_path, name, changes):
+    size = (write_ir(tmp_path, **changes) / f"openvino_model.{name}").stat().st_size
+    limit = f"resource.setrlimit(resource.RLIMIT_FSIZE, ({size - 2},) * 2)"
+    result = convert_in_a_process(tmp_path / "source", tmp_path / "models/out", limit)
+    assert (result.returncode, os.listdir(tmp_path / "models")) == (2, [])
+    assert "Cannot write" in result.stderr
 
 
 @pytest.fixture
@@ -257,10 +323,10 @@ def hub(tmp_path, cache, monkeypatch):
     """A stand-in for the Hub that serves folders under tmp_path, and lists the files it has sent."""
     sent = []
 
-    def snapshot_download(repo_id, allow_patterns):
+    def snapshot_download(repo_id, allow_patterns, revision=None):
         download = tmp_path / "downloads" / repo_id
         download.mkdir(parents=True, exist_ok=True)
-        for path in (tmp_path / repo_id).iterdir():
+        for path in (tmp_path / repo_id / (revision or "")).iterdir():
             if path.name in allow_patterns:
                 sent.append(shutil.copyfile(path, download / path.name).name)
         return str(download)
@@ -285,6 +351,31 @@ def test_unsupported_hub_model_is_refused_before_its_weights_are_fetched(tmp_pat
         resolve_model("acme/other")
     assert "config.json" in hub
     assert "model.safetensors" not in hub
+
+
+@pytest.mark.parametrize("alone", [False, True])
+def test_adapter_is_not_ignored(tmp_path, hub, alone):
+    source = write_checkpoint(tmp_path / "acme/tuned")
+    (source / "adapter_config.json").write_text('{"peft_type": "LORA"}')
+    if alone:
+        (source / "config.json").unlink()
+    for name in source, "acme/tuned":
+        with pytest.raises(ovkv.UnsupportedModelError, match=r"(?s)adapter_config\.json.*merge_and_unload"):
+            resolve_model(name)
+    assert "model.safetensors" not in hub
+
+
+def test_first_releases_conversion_is_made_again_from_the_same_revision(tmp_path, hub, cache, monkeypatch):
+    shutil.copytree(write_ir(tmp_path / "wrong", seed=1), cache / "ovkv/models/acme--source--v1")
+    write_checkpoint(tmp_path / "acme/source", seed=2)
+    write_checkpoint(tmp_path / "acme/source/c0ffee")
+    downloaded = tmp_path / "hub/models--acme--source"
+    write_checkpoint(downloaded / "snapshots/c0ffee")
+    (downloaded / "refs").mkdir()
+    (downloaded / "refs/main").write_text("c0ffee")
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
+    expected = (write_ir(tmp_path / "right") / "openvino_model.bin").read_bytes()
+    assert (resolve_model("acme/source") / "openvino_model.bin").read_bytes() == expected
 
 
 def test_names_that_are_no_model(tmp_path):

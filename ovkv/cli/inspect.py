@@ -14,6 +14,7 @@ from ovkv.cli.page import render_page
 from ovkv.cli.summary import VARIABLE_COLUMNS, Report, VariableSummary
 from ovkv.cli.terminal import add_row, new_console, new_table, one_line, print_json, print_note
 from ovkv.errors import InputError
+from ovkv.files import write_file
 from ovkv.text.files import IR_FILE
 
 # Every request is read after every step, so the work grows with the square of their number.
@@ -59,7 +60,7 @@ def inspect(
         report = observe_prompts(target, model, prompts, system, max_new_tokens, share_prefix)
 
     if html is not None:
-        html.write_text(render_page(report), encoding="utf-8", errors="backslashreplace")
+        _write_page(html, report)
         print_note(f"Wrote {html}")
     if as_json:
         print_json(report.to_json())
@@ -74,6 +75,13 @@ def _check_page_path(page: Path, target: str) -> None:
         raise InputError(f"--html would overwrite {target}")
     if page.suffix == ".safetensors":
         raise InputError(f"--html names the page to write, and would overwrite a saved state: {page}")
+
+
+def _write_page(page: Path, report: Report) -> None:
+    try:
+        write_file(page, render_page(report).encode(errors="backslashreplace"), private=True)  # It shows the prompts.
+    except OSError as error:
+        raise InputError(f"Cannot write {page}: {error.strerror}") from error
 
 
 def _print_tables(report: Report) -> None:

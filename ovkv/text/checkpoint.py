@@ -15,7 +15,7 @@ INDEX_FILE = "model.safetensors.index.json"
 
 def shard_names(folder: Path) -> list[str]:
     """The files that hold the weights, whether or not they are there yet."""
-    if not (folder / INDEX_FILE).exists():
+    if (folder / WEIGHTS_FILE).exists() or not (folder / INDEX_FILE).exists():  # transformers' order
         return [WEIGHTS_FILE]
     weight_map = read_json(folder / INDEX_FILE).get("weight_map")
     if not isinstance(weight_map, dict) or not all(
@@ -23,6 +23,13 @@ def shard_names(folder: Path) -> list[str]:
     ):
         raise InputError(f"{folder / INDEX_FILE} must have a weight_map from tensors to files in the same folder")
     return sorted(set(weight_map.values()))
+
+
+def _size_keys(name: str) -> str:
+    """Those of config.json that give a tensor its shape."""
+    if ".self_attn." in name:
+        return "hidden_size, num_attention_heads, num_key_value_heads, head_dim"
+    return "hidden_size, intermediate_size" if ".layers." in name else "hidden_size, vocab_size"
 
 
 class Checkpoint:
@@ -47,12 +54,15 @@ class Checkpoint:
     def read(self, name: str, *shape: int) -> np.ndarray:
         """The tensor as float32, once it is known to have `shape`."""
         if name not in self:
-            raise InputError(f"The weights in {self._folder} have no tensor {name}")
+            keys = "num_hidden_layers" if ".layers." in name else "tie_word_embeddings"
+            raise InputError(f"The weights in {self._folder} have no tensor {name} (see model_type and {keys})")
         header = self._shards[name].get_slice(name)
         if header.get_dtype() not in ("BF16", "F16", "F32"):
             raise UnsupportedModelError(f"{name} is stored as {header.get_dtype()}; ovkv converts BF16, F16 and F32")
         if tuple(header.get_shape()) != shape:
-            raise InputError(f"{name} has shape {header.get_shape()}, but config.json implies {list(shape)}")
+            raise InputError(
+                f"{name} has shape {header.get_shape()}, but config.json implies {list(shape)} ({_size_keys(name)})"
+            )
         tensor = self._shards[name].get_tensor(name).astype(np.float32)
         if not np.isfinite(tensor).all():
             raise InputError(f"{name} holds NaN or infinity")

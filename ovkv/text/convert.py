@@ -8,14 +8,16 @@ import openvino as ov
 from rich.console import Console
 from rich.progress import track
 
+from ovkv.api.loading import read_model
 from ovkv.errors import InputError, UnsupportedModelError
+from ovkv.files import new_folder
 from ovkv.text.architecture import read_architecture
 from ovkv.text.checkpoint import Checkpoint
-from ovkv.text.files import IR_FILE, TEXT_FILES, new_folder
+from ovkv.text.files import IR_FILE, TEXT_FILES
 from ovkv.text.llama import LlamaBuilder
 
-# Some checkpoints store these although they follow from the rest.
-DERIVED_TENSORS = ("rotary_emb.inv_freq", "lm_head.weight")
+# Some checkpoints store this, and transformers computes it anew.
+DERIVED_TENSOR = "rotary_emb.inv_freq"
 
 
 def check_vacant(output: Path) -> None:
@@ -31,9 +33,10 @@ def convert_checkpoint(source: Path, output: Path) -> None:
     try:
         with new_folder(output) as staging:
             model = LlamaBuilder(architecture, checkpoint).build(_progress)
-            if unused := sorted(name for name in checkpoint.unread if not name.endswith(DERIVED_TENSORS)):
+            if unused := sorted(name for name in checkpoint.unread if not name.endswith(DERIVED_TENSOR)):
                 raise UnsupportedModelError(
-                    f"{source} has {len(unused)} tensors that its config.json gives no place, such as {unused[0]}"
+                    f"{source} has {len(unused)} tensors that its config.json gives no place, such as {unused[0]} "
+                    "(see model_type and num_hidden_layers)"
                 )
             _save(model, staging / IR_FILE)
             for name in TEXT_FILES:
@@ -51,5 +54,6 @@ def _progress(layers: range) -> Iterable[int]:
 def _save(model: ov.Model, path: Path) -> None:
     try:
         ov.save_model(model, path, compress_to_fp16=False)
-    except RuntimeError as error:  # How OpenVINO reports a full disk.
-        raise OSError(str(error).strip()) from error
+        read_model(path)  # OpenVINO does not notice when the last block of a file fails to be written.
+    except RuntimeError as error:
+        raise OSError("the model's files were cut short; is the disk full?") from error

@@ -1,10 +1,6 @@
-"""Reading the JSON files of a model folder, and writing a folder all at once."""
+"""The files of a model folder."""
 
 import json
-import shutil
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -37,17 +33,3 @@ def read_json(path: Path, *, optional: bool = False) -> dict[str, Any]:
     if not isinstance(content, dict):
         raise InputError(f"{path} must hold a JSON object, not a {type(content).__name__}")
     return content
-
-
-@contextmanager
-def new_folder(path: Path) -> Iterator[Path]:
-    """Yields a folder to fill, which becomes `path` only if the block ends without an error."""
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    staging = path.with_name(f".{path.name}.{uuid.uuid4().hex}.partial")
-    staging.mkdir()
-    try:
-        yield staging
-        staging.rename(path)
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)

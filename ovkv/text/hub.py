@@ -3,27 +3,35 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from huggingface_hub import snapshot_download
+from huggingface_hub import snapshot_download, try_to_load_from_cache
 from huggingface_hub.errors import GatedRepoError, HFValidationError, RepositoryNotFoundError
 
 from ovkv.errors import InputError
-from ovkv.text.architecture import read_architecture
-from ovkv.text.checkpoint import INDEX_FILE, shard_names
+from ovkv.text.architecture import ADAPTER_FILE, read_architecture
+from ovkv.text.checkpoint import INDEX_FILE, WEIGHTS_FILE, shard_names
 from ovkv.text.files import IR_FILE, IR_WEIGHTS_FILE, TEXT_FILES
 
 
-def download_model(repo_id: str) -> Path:
+def download_model(repo_id: str, revision: str | None = None) -> Path:
     """A folder in the Hub's cache with the repository's IR if it has one, else its safetensors."""
-    folder = _download(repo_id, [*TEXT_FILES, INDEX_FILE, IR_FILE])
+    folder = _download(repo_id, revision, [*TEXT_FILES, ADAPTER_FILE, INDEX_FILE, IR_FILE])
     if (folder / IR_FILE).exists():
-        return _download(repo_id, [IR_WEIGHTS_FILE])
+        return _download(repo_id, revision, [IR_WEIGHTS_FILE])
     read_architecture(folder)  # Refuse a model now, not after gigabytes.
-    return _download(repo_id, shard_names(folder))
+    if (folder / INDEX_FILE).exists():
+        folder = _download(repo_id, revision, [WEIGHTS_FILE])  # If there is one, the index is a leftover.
+    return _download(repo_id, revision, shard_names(folder))
 
 
-def _download(repo_id: str, names: Iterable[str]) -> Path:
+def downloaded_revision(repo_id: str) -> str | None:
+    """The commit that the Hub's cache holds, if any."""
+    config = try_to_load_from_cache(repo_id, "config.json")
+    return Path(config).parent.name if isinstance(config, str) else None
+
+
+def _download(repo_id: str, revision: str | None, names: Iterable[str]) -> Path:
     try:
-        return Path(snapshot_download(repo_id, allow_patterns=list(names)))
+        return Path(snapshot_download(repo_id, revision=revision, allow_patterns=list(names)))
     except GatedRepoError as error:
         raise InputError(f"{repo_id} is gated: accept its terms on the Hub, then run `hf auth login`") from error
     except (HFValidationError, RepositoryNotFoundError) as error:

@@ -12,6 +12,7 @@ import openvino.opset13 as ops
 from openvino.op.util import Variable, VariableInfo
 from openvino.utils.node_factory import NodeFactory
 
+from ovkv.errors import InputError, UnsupportedModelError
 from ovkv.text.architecture import Architecture
 from ovkv.text.checkpoint import Checkpoint
 
@@ -51,7 +52,7 @@ def _input(name: str, rank: int, element_type: ov.Type) -> ov.Node:
 
 
 class LlamaBuilder:
-    """Builds one model; what all layers share (rotation angles, mask) is made once."""
+    """Builds one model; what all layers share (rotation angles, masks) is made once."""
 
     def __init__(self, architecture: Architecture, checkpoint: Checkpoint) -> None:
         self.architecture = architecture
@@ -62,13 +63,15 @@ class LlamaBuilder:
         self.beam_idx = _input("beam_idx", 1, ov.Type.i32)
         self.batch_size = _dimension(self.input_ids, [0])
         self.cos, self.sin = self._rotation()
-        self.mask: ov.Node | None = None
+        self.num_past: ov.Node | None = None
+        self.masks: dict[int | None, ov.Node] = {}  # by window
         self.assigns: list[ov.Node] = []
 
     def build(self, progress: Callable[[range], Iterable[int]] = iter) -> ov.Model:
         """`progress` wraps the loop over layers."""
         vocab_size, hidden_size = self.architecture.vocab_size, self.architecture.hidden_size
-        embeddings = self._int8_weight("model.embed_tokens", vocab_size, hidden_size)
+        table, head = self._embedding_names()
+        embeddings = self._int8_weight(table, vocab_size, hidden_size)
         hidden = ops.gather(embeddings, ops.convert(self.input_ids, ov.Type.i32), _ints(0))
         for layer in progress(range(self.architecture.num_layers)):
             prefix = f"model.layers.{layer}"
@@ -76,11 +79,22 @@ class LlamaBuilder:
             hidden = ops.add(hidden, self._attention(normed, f"{prefix}.self_attn", layer))
             normed = self._norm(hidden, f"{prefix}.post_attention_layernorm")
             hidden = ops.add(hidden, self._feed_forward(normed, f"{prefix}.mlp"))
-        head = "model.embed_tokens" if self.architecture.tied_embeddings else "lm_head"
         logits = self._linear(self._norm(hidden, "model.norm"), head, vocab_size)
         logits.output(0).set_names({"logits"})
         inputs = [self.input_ids, self.attention_mask, self.position_ids, self.beam_idx]
         return ov.Model([ops.result(logits)], self.assigns, inputs, "llama")
+
+    def _embedding_names(self) -> tuple[str, str]:
+        """The input's and the output's. As in transformers, tying only stands in for one that is not stored."""
+        table, head = "model.embed_tokens", "lm_head"
+        if f"{head}.weight" in self.checkpoint:
+            return (
+                table if f"{table}.weight" in self.checkpoint or not self.architecture.tied_embeddings else head,
+                head,
+            )
+        if not self.architecture.tied_embeddings:
+            raise InputError(f"The weights have no tensor {head}.weight, and tie_word_embeddings is not true")
+        return table, table
 
     def _int8_weight(self, name: str, num_outputs: int, num_inputs: int) -> ov.Node:
         codes, zero_points, scales = quantize_rows(self.checkpoint.read(f"{name}.weight", num_outputs, num_inputs))
@@ -95,7 +109,13 @@ class LlamaBuilder:
         product = ops.matmul(x, self._int8_weight(name, num_outputs, num_inputs), False, True)
         if f"{name}.bias" not in self.checkpoint:
             return product
-        return ops.add(product, _floats(self.checkpoint.read(f"{name}.bias", num_outputs).reshape(1, 1, -1)))
+        bias = self.checkpoint.read(f"{name}.bias", num_outputs)
+        if bias.any() and name.rpartition(".")[2] not in self.architecture.biased:
+            raise UnsupportedModelError(
+                f"The weights have a tensor {name}.bias, but by model_type, attention_bias and mlp_bias in "
+                "config.json that layer has none"
+            )
+        return ops.add(product, _floats(bias.reshape(1, 1, -1)))
 
     def _norm(self, x: ov.Node, name: str) -> ov.Node:
         shape = x.get_output_partial_shape(0)
@@ -117,10 +137,12 @@ class LlamaBuilder:
         query = self._rotate(self._heads(x, f"{name}.q", num_heads))
         past_keys, keys = self._append(self._rotate(self._heads(x, f"{name}.k", num_kv_heads)), f"{layer}.key")
         _, values = self._append(self._heads(x, f"{name}.v", num_kv_heads), f"{layer}.value")
-        if self.mask is None:
-            self.mask = self._causal_mask(_dimension(past_keys, 2))
+        if self.num_past is None:
+            self.num_past = _dimension(past_keys, 2)
+        if (window := self.architecture.windows[layer]) not in self.masks:
+            self.masks[window] = self._causal_mask(self.num_past, window)
         keys, values = self._repeat_heads(keys, values)
-        mixed = ops.scaled_dot_product_attention(query, keys, values, self.mask, _floats(head_size**-0.5))
+        mixed = ops.scaled_dot_product_attention(query, keys, values, self.masks[window], _floats(head_size**-0.5))
         merged = ops.reshape(ops.transpose(mixed, _ints([0, 2, 1, 3])), _ints([0, 0, num_heads * head_size]), True)
         return self._linear(merged, f"{name}.o_proj", self.architecture.hidden_size)
 
@@ -129,7 +151,7 @@ class LlamaBuilder:
         head_size = self.architecture.head_size
         projected = self._linear(x, f"{name}_proj", num_heads * head_size)
         heads = ops.reshape(projected, _ints([0, 0, num_heads, head_size]), True)
-        if f"{name}_norm.weight" in self.checkpoint:
+        if self.architecture.head_norms and not name.endswith(".v"):
             heads = self._norm(heads, f"{name}_norm")
         return ops.transpose(heads, _ints([0, 2, 1, 3]))
 
@@ -180,15 +202,13 @@ class LlamaBuilder:
             for heads in (keys, values)
         ]
 
-    def _causal_mask(self, num_past: ov.Node) -> ov.Node:
+    def _causal_mask(self, num_past: ov.Node, window: int | None) -> ov.Node:
         """[B, 1, T, past + T]: zero where a query sees a key."""
         length = ops.add(num_past, _dimension(self.input_ids, 1))
         keys = ops.unsqueeze(ops.range(_ints(0), length, _ints(1), "i64"), _ints([0, 1, 2]))
         queries = ops.unsqueeze(ops.range(num_past, length, _ints(1), "i64"), _ints([0, 1, 3]))
         visible = ops.less_equal(keys, queries)
-        if self.architecture.window is not None:
-            visible = ops.bitwise_and(
-                visible, ops.greater(keys, ops.subtract(queries, _ints(self.architecture.window)))
-            )
+        if window is not None:
+            visible = ops.bitwise_and(visible, ops.greater(keys, ops.subtract(queries, _ints(window))))
         not_padding = ops.unsqueeze(ops.convert(self.attention_mask, ov.Type.boolean), _ints([1, 2]))
         return ops.select(ops.bitwise_and(visible, not_padding), _floats(0), _floats(MASKED_SCORE))

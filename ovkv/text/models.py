@@ -12,13 +12,14 @@ from pathlib import Path
 import platformdirs
 
 from ovkv.errors import InputError
+from ovkv.text.architecture import refuse_adapter
 from ovkv.text.files import IR_FILE, IR_WEIGHTS_FILE
 
 logger = logging.getLogger(__name__)
 
-# Part of each cached folder's name. Raise it when the converter's output changes: saved states belong
-# to one graph, so this also makes those of converted models stop loading.
-CONVERSION_VERSION = 1
+# Part of each cached folder's name. Raise it when the converter's output changes for any model: all are then converted
+# again. Saved states belong to one graph, so that of a model which was converted rightly must stay the same.
+CONVERSION_VERSION = 2
 HUB_ID = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 
 
@@ -39,7 +40,7 @@ def resolve_model(name_or_folder: str | os.PathLike[str]) -> Path:
 
     from ovkv.text.convert import convert_checkpoint  # Late, like the Hub's client: a warm start needs neither.
 
-    source = source_folder(name)
+    source = local or _download(name, cached)
     cached = _writable(cached)
     if (source / IR_FILE).exists():
         _link(cached, source)
@@ -61,6 +62,15 @@ def source_folder(name: str) -> Path:
     return download_model(name)
 
 
+def _download(repo_id: str, entry: Path) -> Path:
+    """A model that an earlier ovkv converted stays at its revision, to which saved states belong."""
+    from ovkv.text.hub import download_model, downloaded_revision
+
+    label = entry.name.rpartition("--v")[0]
+    converted_before = any(os.path.exists(entry.with_name(f"{label}--v{each}")) for each in range(CONVERSION_VERSION))
+    return download_model(repo_id, downloaded_revision(repo_id) if converted_before else None)
+
+
 def _local_folder(name: str) -> Path | None:
     """None for a name that can only be a Hub id."""
     path = Path(name)
@@ -70,6 +80,7 @@ def _local_folder(name: str) -> Path | None:
         return path.parent
     if os.path.isdir(name):
         if not (path / IR_FILE).exists() and not (path / "config.json").exists():
+            refuse_adapter(path)
             raise InputError(f"{name} is not a model folder: it has neither {IR_FILE} nor config.json")
         return path
     if not HUB_ID.fullmatch(name):
