@@ -153,6 +153,14 @@ def test_generation_ends_with_a_stop_token(model, monkeypatch):
     assert list(model.generate(model.new_request(), [1, 2, 3], Sampler(), 5)) == answer[: answer.index(answer[2]) + 1]
 
 
+def test_stop_token_that_is_not_special_is_no_part_of_the_reply(model, monkeypatch):
+    *said, stop = model.tokenizer.encode("Hi.")
+    monkeypatch.setattr(model, "stop_ids", {stop})
+    monkeypatch.setattr(model, "generate", lambda *_: iter([*said, stop]))
+    conversation = Conversation.start(model)
+    assert ask(conversation, "one") == conversation.messages[-1]["content"] == "Hi"
+
+
 def save_with_transcript(model, path, transcript):
     with model.new_request() as request:
         feed(request, [256, 84])

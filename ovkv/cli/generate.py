@@ -40,7 +40,7 @@ class Reply:
     def run(self, max_new_tokens: int) -> None:
         try:
             with self._request:
-                for piece in self._model.tokenizer.decode_stream(self._tokens(max_new_tokens)):
+                for piece in self._model.reply_pieces(self._tokens(max_new_tokens)):
                     self.text += piece
                     self._pieces.put(piece)
         except Error as error:

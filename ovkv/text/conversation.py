@@ -59,10 +59,11 @@ class Conversation:
         self._offered_ids = list(prompt_ids)
         try:
             answer = self.model.generate(self.request, prompt_ids, sampler, max_new_tokens)
-            yield from self.model.tokenizer.decode_stream(self._noted(answer))
+            yield from self.model.reply_pieces(self._noted(answer))
         finally:
             if answer_ids := self._offered_ids[len(prompt_ids) :]:
-                self.messages = [*messages, {"role": "assistant", "content": self.model.tokenizer.decode(answer_ids)}]
+                said = "".join(self.model.reply_pieces(answer_ids))
+                self.messages = [*messages, {"role": "assistant", "content": said}]
 
     def undo(self) -> str:
         """Forgets the last question and its answer, in the state too, and returns the question."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from ovkv.errors import InputError, UnsupportedModelError
 from ovkv.text.files import read_json
 from ovkv.text.models import resolve_model
 from ovkv.text.sampling import Sampler
-from ovkv.text.template import Message, read_named_tokens
+from ovkv.text.template import Message
 from ovkv.text.tokenizer import Tokenizer
 
 _CONTEXT_KEYS = ("max_position_embeddings", "n_positions", "max_seq_len")  # Llama's, GPT-2's and MPT's
@@ -57,7 +57,7 @@ class LanguageModel:
         self.tokenizer = Tokenizer(self.folder)
         self._device, self._config = device, dict(config or {})
         self.context_length = _read_context_length(self.folder / "config.json")
-        end_token = read_named_tokens(self.folder).get("eos_token")
+        end_token = self.tokenizer.named_tokens.get("eos_token")
         stops = [
             *_read_stop_ids(self.folder / "config.json"),
             *_read_stop_ids(self.folder / "generation_config.json"),
@@ -93,6 +93,10 @@ class LanguageModel:
             token_ids = self.tokenizer.encode_chat([*opening_messages(system), {"role": "user", "content": prompt}])
         self.check_length(token_ids)
         return token_ids
+
+    def reply_pieces(self, token_ids: Iterable[int]) -> Iterator[str]:
+        """A reply's text as it comes. The token that ends it is no part of it, special or not."""
+        return self.tokenizer.decode_stream(token_id for token_id in token_ids if token_id not in self.stop_ids)
 
     def check_length(self, token_ids: Sequence[int]) -> None:
         if not token_ids:

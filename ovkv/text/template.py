@@ -14,14 +14,8 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from ovkv.errors import InputError
 from ovkv.text.files import read_json
-from ovkv.text.tokenizer_settings import read_tokenizer_settings
 
 Message = Mapping[str, str]  # "role" and "content"
-
-
-def read_named_tokens(folder: Path) -> dict[str, str]:
-    """`bos_token`, `eos_token` and the like, as text."""
-    return read_tokenizer_settings(folder).named_tokens
 
 
 class _GenerationBlocks(Extension):
