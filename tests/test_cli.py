@@ -1,10 +1,12 @@
 """`ovkv devices`, `generate` and `chat`, each run as a user runs it."""
 
+import filecmp
 import json
 import os
 import pty
 import re
 import select
+import shutil
 import signal
 import subprocess
 import sys
@@ -17,6 +19,7 @@ import pytest
 from ovkv.cli.terminal import printable
 from ovkv.text.language_model import LanguageModel
 from ovkv.text.sampling import Sampler
+from tests.test_text_format1 import SAMPLE
 from tests.test_text_support import SMOL, run_ovkv, write_ir, write_tokenizer
 
 ESCAPES = "[red]x[/red] [/oops] \x1b[2J\x1b]0;title\x07 \x9b31m \u202e"
@@ -100,6 +103,13 @@ def test_model_without_state_is_refused(tmp_path, arguments):
     logits.output(0).set_names({"logits"})
     ov.save_model(ov.Model([logits], [ids]), write_tokenizer(tmp_path) / "openvino_model.xml")
     assert "text-generation-with-past" in run_ovkv(*arguments, tmp_path, status=2).stderr
+
+
+@pytest.mark.parametrize(("command", "name"), [("explain", "notes.txt"), ("check", "page.xml")])
+def test_file_that_is_no_model_gets_one_line(tmp_path, command, name):
+    (tmp_path / name).write_text("<p>Hello</p>")
+    (line,) = run_ovkv(command, tmp_path / name, status=2).stderr.splitlines()
+    assert f"{name}' is not a model" in line
 
 
 def test_output_that_the_locale_cannot_spell_is_escaped(model):
@@ -198,6 +208,26 @@ def test_saved_chat_goes_on_in_a_new_process(model, tmp_path):
     second_half = chat(model, f"/load '{path}'", "two", f"/save {path}").stdout
     assert first_half + second_half == chat(model, "one", "two", f"/save {tmp_path}/whole", flags=system).stdout
     run_ovkv("diff", path, tmp_path / "whole")
+
+
+def test_piped_input_as_people_save_it(model, tmp_path):
+    lines = ["one", f"/save {tmp_path}/clean", "two", f"/save {tmp_path}/whole"]
+    chat(model, *lines)
+    shutil.copy(tmp_path / "clean", tmp_path / "a")
+    script = f"\ufeff/load {tmp_path}/a\rtwo\r\n\ufeff/save {tmp_path}/a\r"
+    run_ovkv("chat", model, "--max-new-tokens", 6, stdin=script, env={"PYTHONIOENCODING": "cp1252"})
+    run_ovkv("diff", tmp_path / "a", tmp_path / "whole")
+    assert (tmp_path / "a").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize(
+    ("load", "encoding", "message"), [("/laod", "utf-8", "an earlier line failed"), ("/load", "utf-16-le", "UTF-16")]
+)
+def test_script_that_did_not_load_a_chat_leaves_it_alone(model, tmp_path, load, encoding, message):
+    path = shutil.copy(SAMPLE, tmp_path)
+    script = f"{load} {path}\ntwo\n/save {path}\n".encode(encoding).decode()
+    assert message in chat(model, script, status=2).stderr
+    assert filecmp.cmp(path, SAMPLE, shallow=False)
 
 
 def test_load_keeps_the_conversation_in_progress(model, tmp_path):

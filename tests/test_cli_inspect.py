@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -17,6 +18,7 @@ from ovkv.text.language_model import LanguageModel, feed
 from tests.support import graphs
 from tests.support.compiling import compile_shared
 from tests.support.feeds import left_pad, request_after, step, tokens
+from tests.test_text_format1 import SAMPLE
 from tests.test_text_support import run_ovkv, write_ir
 
 HOSTILE = "</script><script>document.title='pwned'</script><img src=x> [/oops] \x1b[2J"
@@ -128,7 +130,20 @@ def test_bad_files_are_refused_and_kept(tmp_path):
     assert "no file" in run_ovkv("inspect", tmp_path / "absent", status=2).stderr
     assert "overwrite" in run_ovkv("inspect", good, "--html", good, status=2).stderr
     assert "overwrite" in run_ovkv("inspect", good, "--html", good.with_name("b.safetensors"), status=2).stderr
+    assert "overwrite" in run_ovkv("inspect", cut, "--html", good, status=2).stderr
     assert good.read_bytes() == content
+
+
+def test_page_is_written_whole_or_not_at_all(tmp_path):
+    page = tmp_path / "page.html"
+    run_ovkv("inspect", SAMPLE, "--html", page)
+    content = page.read_bytes()
+    assert page.stat().st_mode & 0o777 == 0o600  # It shows the conversation.
+    program = "import resource, ovkv.cli; resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)); ovkv.cli.main()"
+    command = [sys.executable, "-B", "-c", program, "inspect", SAMPLE, "--html", page]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert (result.returncode, os.listdir(tmp_path), page.read_bytes()) == (2, [page.name], content)
+    assert f"Cannot write {page}" in result.stderr
 
 
 def diff_of(tmp_path, first, second, status=1):

@@ -269,7 +269,9 @@ def test_command_converts_and_never_overwrites(tmp_path):
 
 def convert_in_a_process(source, output, first):
     program = f"import os, resource, shutil; {first}; import ovkv.cli; ovkv.cli.main()"
-    return subprocess.run([sys.executable, "-c", program, "convert", source, output], capture_output=True, text=True)
+    return subprocess.run(
+        [sys.executable, "-B", "-c", program, "convert", source, output], capture_output=True, text=True
+    )
 
 
 def test_next_convert_removes_what_a_killed_one_left(tmp_path):

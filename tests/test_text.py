@@ -130,6 +130,13 @@ def test_tokenizer_file_with_a_byte_order_mark(tmp_path):
     assert Tokenizer(tmp_path).encode("a b") == expected
 
 
+def test_template_of_a_vision_model_that_takes_content_only_in_parts(tmp_path):
+    template = "{% for part in messages[0].content %}{{ part.text }}{% endfor %}!"
+    write_tokenizer(tmp_path, None).joinpath("chat_template.json").write_text(json.dumps({"chat_template": template}))
+    tokenizer = Tokenizer(tmp_path)
+    assert tokenizer.decode(tokenizer.encode_chat(user("hi"))) == "hi!"
+
+
 def test_default_is_taken_from_a_list_of_templates(tmp_path):
     templates = [{"name": "tool_use", "template": "tools"}, {"name": "default", "template": "plain"}]
     tokenizer = Tokenizer(write_tokenizer(tmp_path, templates))

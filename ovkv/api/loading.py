@@ -1,13 +1,19 @@
 """Reads a model with OpenVINO's parser, and says what is wrong with files that it cannot read."""
 
 import os
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import openvino as ov
+from openvino.frontend import FrontEndManager
 
 from ovkv.errors import InputError
+
+# OpenVINO offers a file to each format in turn, and TensorFlow's parser prints its complaints to standard error.
+_QUIET_FORMATS = ("ir", "onnx", "tflite", "paddle", "pytorch")
+_TENSORFLOW_SUFFIXES = (".pb", ".pbtxt", ".meta")
 
 
 @cache
@@ -34,6 +40,11 @@ def read_model(model: Any, weights: Any = None) -> ov.Model:
 
 
 def _read_files(path: Path, weights: Path) -> ov.Model:
+    if path.suffix not in _TENSORFLOW_SUFFIXES and not any(_reads(name, path) for name in _QUIET_FORMATS):
+        raise InputError(
+            f"{str(path)!r} is not a model that OpenVINO can read, such as IR (.xml) or ONNX. For a Hugging Face "
+            "checkpoint, give `ovkv convert` its folder"
+        )
     try:
         return openvino_core().read_model(path, weights) if weights.is_file() else openvino_core().read_model(path)
     except RuntimeError as error:
@@ -45,6 +56,17 @@ def _read_files(path: Path, weights: Path) -> ov.Model:
             else "is missing"
         )
         raise InputError(f"The weights file {str(weights)!r} {state}. Download or export the model again") from error
+
+
+def _reads(format_name: str, path: Path) -> bool:
+    with path.open("rb"), suppress(RuntimeError):  # A file that cannot be opened has a reason of its own.
+        return _front_ends().load_by_framework(format_name).supported(str(path))
+    return False
+
+
+@cache
+def _front_ends() -> FrontEndManager:
+    return FrontEndManager()
 
 
 def _model_file(path: Path) -> Path:

@@ -11,6 +11,7 @@ from pathlib import Path
 import typer
 
 from ovkv.cli import EXIT_ERROR, options
+from ovkv.cli.observe import is_snapshot
 from ovkv.cli.terminal import counted, one_line, print_error, print_note, write
 from ovkv.errors import Error, InputError
 from ovkv.text.conversation import Conversation
@@ -34,12 +35,16 @@ class Chat:
         self._current = first
         self._sampler, self._max_new_tokens = sampler, max_new_tokens
         self._refused_files: set[Path] = set()
+        self._own_files: set[Path] = set()  # loaded or saved
+        self.script_failed = False
 
     @property
     def prompt(self) -> str:
         return "> " if len(self._conversations) == 1 else f"{self._number(self._current)}> "
 
     def handle(self, line: str) -> None:
+        if "\0" in line:
+            raise InputError("The line holds NUL characters, as text in UTF-16 does; save it as UTF-8")
         if not line.startswith("/") or line.startswith("//"):
             self._answer(line.removeprefix("/"))
             return
@@ -94,21 +99,26 @@ class Chat:
         print_note(f"Forgot: {one_line(self._current.undo(), 70)}")
 
     def _save(self, path: Path) -> None:
-        if path.exists() and not _is_snapshot(path):
+        if path.exists() and not is_snapshot(path):
             raise InputError(f"{path} exists and is not a saved state; choose another name")
         if path.resolve() in self._refused_files:
             raise InputError(f"{path} holds a conversation that could not be loaded; choose another name")
+        if self.script_failed and path.exists() and path.resolve() not in self._own_files:
+            # That line may have been a mistyped /load, and nobody is there to see it.
+            raise InputError(f"{path} is kept, because it was not loaded and an earlier line failed")
         self._current.save(path)
+        self._own_files.add(path.resolve())
         print_note(f"Saved {counted(len(self._current.user_messages), 'turn')} to {path}")
 
     def _load(self, path: Path) -> None:
         try:
             loaded = Conversation.load(self._current.model, path)
-        except Error:
+        except BaseException:
             if path.exists():  # Or a script of /load, a question and /save would overwrite it with one turn.
                 self._refused_files.add(path.resolve())
             raise
         self._refused_files.discard(path.resolve())
+        self._own_files.add(path.resolve())
         if len(self._conversations) == 1 and not self._current.user_messages:
             self._conversations.pop().request.close()
         self._open(loaded)
@@ -130,21 +140,9 @@ class Chat:
 
 def _path(text: str) -> Path:
     """The rest of the line, spaces included; a file manager puts quotes around what is dropped on a terminal."""
-    if "\0" in text:
-        raise InputError("A file name cannot hold a NUL character")
     if len(text) > 2 and text[0] == text[-1] and text[0] in "'\"":
         text = text[1:-1]
     return Path(os.path.expanduser(text))
-
-
-def _is_snapshot(path: Path) -> bool:
-    from ovkv.runtime.snapshot import read_snapshot
-
-    try:
-        read_snapshot(path)
-    except Error:
-        return False
-    return True
 
 
 def chat(
@@ -168,15 +166,17 @@ def chat(
 
     interactive = sys.stdin.isatty()
     if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(errors="surrogateescape")  # Then one bad byte costs its line, not the chat.
+        # With surrogates, one bad byte costs its line, not the chat.
+        encoding = sys.stdin.encoding if interactive else "utf-8"
+        sys.stdin.reconfigure(encoding=encoding, errors="surrogateescape", newline=None)
     if interactive:
         with suppress(ImportError):
             importlib.import_module("readline")  # Gives input() line editing and history.
         print_note("Type a message, or /help.")
-    failed = False
     while True:
         try:
-            line = input(session.prompt if interactive else "").strip()
+            # Any line may start with a byte-order mark, if files were joined.
+            line = input(session.prompt if interactive else "").removeprefix("\ufeff").strip()
             if line in ("/quit", "/exit"):
                 break
             if line:
@@ -193,6 +193,6 @@ def chat(
             raise
         except (Error, OSError) as error:
             print_error(error)
-            failed = True
-    if failed and not interactive:
+            session.script_failed = not interactive
+    if session.script_failed:
         raise typer.Exit(EXIT_ERROR)

@@ -7,7 +7,7 @@ import typer
 
 from ovkv.cli.terminal import write
 from ovkv.errors import InputError
-from ovkv.text.files import IR_FILE
+from ovkv.text.files import is_export
 from ovkv.text.models import resolve_model, source_folder
 
 
@@ -25,7 +25,7 @@ def convert(
 
         check_vacant(output)
         source = source_folder(model)
-        if (source / IR_FILE).exists():
+        if is_export(source):
             raise InputError(f"{model} is already OpenVINO IR; use it as it is")
         convert_checkpoint(source, output)
     write(f"{output}\n")

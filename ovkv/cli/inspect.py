@@ -9,13 +9,12 @@ from rich.console import Console
 from rich.text import Text
 
 from ovkv.cli import options
-from ovkv.cli.observe import observe_prompts, observe_snapshot
+from ovkv.cli.observe import is_snapshot, observe_prompts, observe_snapshot
 from ovkv.cli.page import render_page
 from ovkv.cli.summary import VARIABLE_COLUMNS, Report, VariableSummary
 from ovkv.cli.terminal import add_row, new_console, new_table, one_line, print_json, print_note
 from ovkv.errors import InputError
 from ovkv.files import write_file
-from ovkv.text.files import IR_FILE
 
 # Every request is read after every step, so the work grows with the square of their number.
 MAX_PROMPTS = 16
@@ -45,7 +44,7 @@ def inspect(
     """Show each request's variables and which step changed them, or those in a saved state."""
     if html is not None:
         _check_page_path(html, target)
-    if os.path.isfile(target) and Path(target).name != IR_FILE:
+    if os.path.isfile(target) and Path(target).suffix != ".xml":
         if prompts or system or share_prefix or kv_precision or config:
             raise InputError(f"{target} is a file, so it is read as a saved state and takes only --json and --html")
         report = observe_snapshot(Path(target))
@@ -73,7 +72,7 @@ def _check_page_path(page: Path, target: str) -> None:
         raise InputError(f"Cannot write {page}: there is no folder {page.parent}")
     if page.exists() and os.path.exists(target) and page.samefile(target):
         raise InputError(f"--html would overwrite {target}")
-    if page.suffix == ".safetensors":
+    if page.suffix == ".safetensors" or is_snapshot(page):
         raise InputError(f"--html names the page to write, and would overwrite a saved state: {page}")
 
 

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from ovkv.cli.terminal import one_line, write
+from ovkv.text.files import models_in
 from ovkv.text.models import resolve_model
 
 AnyModel = Annotated[
@@ -19,7 +20,7 @@ def model_files(name: str) -> list[Path]:
     path = Path(name)
     if path.is_file():
         return [path]
-    return _models_in(path) or _models_in(resolve_model(name))
+    return models_in(path) or models_in(resolve_model(name))
 
 
 def announced(files: list[Path]) -> Iterator[Path]:
@@ -28,7 +29,3 @@ def announced(files: list[Path]) -> Iterator[Path]:
         if len(files) > 1:
             write(("\n" if index else "") + f"== {one_line(file.name)}\n")
         yield file
-
-
-def _models_in(folder: Path) -> list[Path]:
-    return sorted(file for file in folder.glob("*.xml") if "tokenizer" not in file.name)

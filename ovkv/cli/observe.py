@@ -92,6 +92,15 @@ def _summarize_request(number: int, request: ovkv.InferRequest, prompt: str, tok
     )
 
 
+def is_snapshot(path: Path) -> bool:
+    from ovkv.runtime.snapshot import read_snapshot
+
+    try:
+        return path.is_file() and bool(read_snapshot(path))
+    except ovkv.Error:
+        return False
+
+
 def observe_snapshot(path: Path) -> Report:
     from ovkv.runtime.snapshot import read_snapshot
 

@@ -20,6 +20,15 @@ TEXT_FILES = (
 )
 
 
+def models_in(folder: Path) -> list[Path]:
+    """An export holds several if it has an encoder, or reads images."""
+    return sorted(file for file in folder.glob("*.xml") if "tokenizer" not in file.name)
+
+
+def is_export(folder: Path) -> bool:
+    return (folder / IR_FILE).exists() or (bool(models_in(folder)) and not any(folder.glob("model*.safetensors")))
+
+
 def read_json(path: Path, *, optional: bool = False) -> dict[str, Any]:
     """The JSON object in `path`; an empty one if the file is optional and absent."""
     if optional and not path.exists():

@@ -6,11 +6,12 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 import ovkv
-from ovkv.errors import InputError, UnsupportedModelError
+from ovkv.errors import InputError
 from ovkv.text.files import read_json
 from ovkv.text.models import resolve_model
 from ovkv.text.sampling import Sampler
@@ -29,8 +30,15 @@ def feed(request: ovkv.InferRequest, token_ids: Sequence[int]) -> np.ndarray:
     return request.infer({"input_ids": np.array([token_ids], np.int64)})["logits"][0, -1]
 
 
-def _read_context_length(path: Path) -> int | None:
+def _read_text_config(path: Path) -> dict[str, Any]:
+    """A vision-language model keeps these settings one level down."""
     config = read_json(path, optional=True)
+    inner = config.get("text_config")
+    return (inner if isinstance(inner, dict) else {}) | {key: each for key, each in config.items() if each is not None}
+
+
+def _read_context_length(path: Path) -> int | None:
+    config = _read_text_config(path)
     for key in _CONTEXT_KEYS:
         if length := config.get(key):
             if type(length) is not int or length < 1:
@@ -40,7 +48,7 @@ def _read_context_length(path: Path) -> int | None:
 
 
 def _read_stop_ids(path: Path) -> list[int]:
-    given = read_json(path, optional=True).get("eos_token_id")
+    given = _read_text_config(path).get("eos_token_id")
     token_ids = [each for each in (given if isinstance(given, list) else [given]) if each is not None]
     if not all(type(each) is int for each in token_ids):
         raise InputError(f"{path}: eos_token_id must be a token id or a list of them, not {given!r}")
@@ -54,6 +62,7 @@ class LanguageModel:
         self, name_or_folder: str | os.PathLike[str], device: str = "AUTO", config: Mapping[str, str] | None = None
     ) -> None:
         self.folder = resolve_model(name_or_folder)
+        self._path = Path(name_or_folder) if os.path.isfile(name_or_folder) else self.folder
         self.tokenizer = Tokenizer(self.folder)
         self._device, self._config = device, dict(config or {})
         self.context_length = _read_context_length(self.folder / "config.json")
@@ -68,14 +77,9 @@ class LanguageModel:
     @cached_property
     def compiled(self) -> ovkv.CompiledModel:
         """Compiled on first use, so that a bad prompt is refused without the wait."""
-        compiled = ovkv.compile_model(self.folder, self._device, self._config)
-        with compiled.create_infer_request() as request:
-            if not request.query_state():  # Fed a token a step, it would see no other, and answer nonsense.
-                raise UnsupportedModelError(
-                    f"The model in {self.folder} keeps no state between steps, so it cannot generate text. Export it "
-                    "with --task text-generation-with-past, and without --disable-stateful"
-                )
-        return compiled
+        from ovkv.text.exports import read_language_model  # Late: it loads OpenVINO.
+
+        return ovkv.compile_model(read_language_model(self._path), self._device, self._config)
 
     @cached_property
     def cut_independent_tokens(self) -> int:

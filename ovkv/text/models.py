@@ -13,7 +13,7 @@ import platformdirs
 
 from ovkv.errors import InputError
 from ovkv.text.architecture import refuse_adapter
-from ovkv.text.files import IR_FILE, IR_WEIGHTS_FILE
+from ovkv.text.files import IR_FILE, IR_WEIGHTS_FILE, is_export
 
 logger = logging.getLogger(__name__)
 
@@ -30,10 +30,13 @@ def resolve_model(name_or_folder: str | os.PathLike[str]) -> Path:
     """
     name = os.fspath(name_or_folder)
     local = _local_folder(name)
-    if local is not None and (local / IR_FILE).exists():
+    if local is not None and (local / "openvino_encoder_model.xml").exists() and not (local / IR_FILE).exists():
+        raise InputError(
+            f"{name} holds an encoder and a decoder; this command needs a decoder-only language model. "
+            "`ovkv check` and `ovkv explain` take the folder, and ovkv.attach runs it under optimum-intel"
+        )
+    if local is not None and (os.path.isfile(name) or is_export(local)):
         return local
-    if local is not None and (local / "openvino_encoder_model.xml").exists():
-        raise InputError(f"{name} holds an encoder and a decoder; this command needs a decoder-only language model")
     cached = _cache_entry(name, local)
     if (cached / IR_FILE).exists():
         return cached
@@ -75,11 +78,11 @@ def _local_folder(name: str) -> Path | None:
     """None for a name that can only be a Hub id."""
     path = Path(name)
     if os.path.isfile(name):
-        if path.name != IR_FILE:
+        if path.suffix != ".xml":
             raise InputError(f"{name} is a file; give the model's folder")
         return path.parent
     if os.path.isdir(name):
-        if not (path / IR_FILE).exists() and not (path / "config.json").exists():
+        if not is_export(path) and not (path / "config.json").exists():
             refuse_adapter(path)
             raise InputError(f"{name} is not a model folder: it has neither {IR_FILE} nor config.json")
         return path

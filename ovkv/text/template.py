@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -40,6 +41,10 @@ def _to_json(value: Any, ensure_ascii: bool = False, **options: Any) -> str:
     return json.dumps(value, ensure_ascii=ensure_ascii, **options)  # Jinja's own filter escapes HTML.
 
 
+def _in_parts(messages: Sequence[Message]) -> list[dict[str, Any]]:
+    return [{**message, "content": [{"type": "text", "text": message["content"]}]} for message in messages]
+
+
 class ChatTemplate:
     """Renders in the environment that transformers gives templates."""
 
@@ -55,6 +60,21 @@ class ChatTemplate:
             raise InputError(f"The model's chat template has an error in line {error.lineno}: {error}") from error
 
     def render(self, messages: Sequence[Message], *, add_generation_prompt: bool) -> str:
+        return self._render(_in_parts(messages) if self._needs_parts else messages, add_generation_prompt)
+
+    @cached_property
+    def _needs_parts(self) -> bool:
+        """Some vision-language models' templates take content only as a list of parts, and drop a string."""
+        probe = [{"role": "user", "content": "7310"}]
+        shown = []
+        for messages in probe, _in_parts(probe):
+            try:
+                shown.append("7310" in self._render(messages, False))
+            except InputError:
+                shown.append(False)
+        return shown == [False, True]
+
+    def _render(self, messages: Sequence[Mapping[str, Any]], add_generation_prompt: bool) -> str:
         try:
             return self._template.render(
                 messages=messages, add_generation_prompt=add_generation_prompt, tools=None, documents=None
@@ -74,6 +94,9 @@ def read_chat_template(folder: Path, named_tokens: Mapping[str, str]) -> ChatTem
             raise InputError(f"{path} is not UTF-8 text") from error
     else:
         path = folder / "tokenizer_config.json"
+        source = read_json(path, optional=True).get("chat_template")
+    if source is None:
+        path = folder / "chat_template.json"  # Where older vision-language models keep it.
         source = read_json(path, optional=True).get("chat_template")
     if isinstance(source, list) and all(isinstance(each, dict) and {"name", "template"} <= {*each} for each in source):
         source = {str(entry["name"]): entry["template"] for entry in source}

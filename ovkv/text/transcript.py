@@ -26,7 +26,7 @@ def read_transcript(metadata: Mapping[str, str], state_length: int) -> Transcrip
         raise InputError("The file holds a state but no transcript; it was not saved by `ovkv chat`")
     try:
         content = json.loads(metadata[METADATA_KEY])
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"The file's transcript is not valid JSON: {error}") from error
     match content:
         case {"version": version} if version != FORMAT_VERSION:

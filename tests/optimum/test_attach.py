@@ -10,7 +10,7 @@ import numpy as np
 import openvino
 import openvino.opset13 as ops
 from optimum.exporters.openvino import export_from_model
-from optimum.intel import OVModelForCausalLM
+from optimum.intel import OVModelForCausalLM, OVModelForVisualCausalLM
 
 import ovkv
 from scripts.families_export import create, randomize
@@ -63,6 +63,18 @@ def test_an_attached_model_can_be_saved(load, tmp_path):
     model.save_pretrained(tmp_path)
     reloaded = type(load("5/llama")).from_pretrained(tmp_path, compile=False)
     assert answer(ovkv.attach(reloaded, config=ACCURACY), prompts(5)) == answer(model, prompts(5))
+
+
+def test_a_list_of_devices_stands_for_the_first_that_exists(load):
+    model = ovkv.attach(load("5/llama"), "AUTO:CPU", ACCURACY)
+    compiled = compiled_decoder(model)
+    assert compiled.get_property("EXECUTION_DEVICES") == ["CPU"]
+    assert compiled_decoder(model.to("hetero:npu,cpu")) is compiled
+
+
+def test_a_vision_language_model_is_told_what_works():
+    with pytest.raises(ovkv.InputError, match=r"language_model\.model.*ovkv chat"):
+        ovkv.attach(object.__new__(type("Vision", (OVModelForVisualCausalLM,), {"preprocess_inputs": None})))
 
 
 def test_an_unknown_device_is_refused_and_changes_nothing(load):

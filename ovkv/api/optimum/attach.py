@@ -4,11 +4,11 @@ import functools
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
+from ovkv.api.devices import choose_device
 from ovkv.api.optimum import overrides
 from ovkv.api.optimum.conversation import Seam
 from ovkv.api.optimum.overrides import SEAM, Members, Method
 from ovkv.config import normalize
-from ovkv.device.discovery import select_device
 from ovkv.errors import InputError, UnsupportedModelError
 
 OptimumModel = TypeVar("OptimumModel")
@@ -29,7 +29,7 @@ def attach(model: OptimumModel, device_name: str = "AUTO", config: Mapping[Any, 
 
 def _attach(model: Any, device_name: str, config: Mapping[Any, Any] | None) -> None:
     parts = _parts(model)
-    device, settings = select_device(device_name or "AUTO"), normalize(config)
+    device, settings = choose_device(device_name or "AUTO"), normalize(config)
     before = [(part, type(part), dict(vars(part))) for part, _ in parts]
     try:
         for part, members in parts:
@@ -56,9 +56,15 @@ def _parts(model: Any) -> list[tuple[Any, Members]]:
         decoder = model.decoder
         parts = [(model, overrides.SEQ2SEQ), (model.encoder, overrides.ENCODER), (decoder, overrides.DECODER)]
     else:
+        advice = "For an OpenVINO model, call compile_model"
+        if _ancestor(type(model), "OVModelForVisualCausalLM"):
+            advice = (
+                "ovkv.compile_model(model.language_model.model) runs its language model, which takes inputs_embeds, "
+                "and `ovkv chat FOLDER` talks with it in text"
+            )
         raise InputError(
             "attach takes optimum-intel's OVModelForCausalLM, OVModelForSeq2SeqLM or OVModelForSpeechSeq2Seq, "
-            f"not {type(model).__name__}. For an OpenVINO model, call compile_model"
+            f"not {type(model).__name__}. {advice}"
         )
     if model._compile_only:
         raise InputError("A model loaded with compile_only=True has no graph to read. Load it with compile=False")

@@ -9,9 +9,9 @@ import numpy as np
 
 from ovkv.api.compiled_model import CompiledModel
 from ovkv.api.core import Core
+from ovkv.api.devices import choose_device
 from ovkv.api.optimum.conversation import CALL_FIELDS, Past, Seam
 from ovkv.api.ports import Results
-from ovkv.device.discovery import select_device
 from ovkv.errors import InputError
 from ovkv.graph.ir import ENCODER_MASK, ENCODER_STATES
 
@@ -116,7 +116,7 @@ def _generate(original: Method, model: Any, /, *args: Any, **kwargs: Any) -> Any
 def _to(original: Method, model: Any, /, device: Any) -> Any:
     """A name is one of ovkv's devices. optimum-intel ignores anything else, such as the torch.device of a pipeline."""
     if isinstance(device, str):
-        device = select_device(device.upper()).name
+        device = choose_device(device).name
         if device == model._device:
             return model
     return original(model, device)
