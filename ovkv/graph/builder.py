@@ -240,10 +240,10 @@ class Builder:
         shape = (*data.shape[:axis], count, *data.shape[axis + 1 :])
         return self.node("top_indices", [data], I32, shape, function=function, axis=axis)
 
-    def check_indices(self, indices: Node, limit: Dim) -> Node:
-        if indices.op == "check_indices" and indices["limit"] == limit:
+    def check_indices(self, indices: Node, limit: Dim, least: Dim = 0) -> Node:
+        if indices.op == "check_indices" and (indices["least"], indices["limit"]) == (least, limit):
             return indices
-        return self.node("check_indices", [indices], indices.dtype, indices.shape, limit=limit)
+        return self.node("check_indices", [indices], indices.dtype, indices.shape, least=least, limit=limit)
 
     def reduce(self, function: str, data: Node, axes: Sequence[int]) -> Node:
         """One node for each run of neighbouring axes, which is what a kernel folds."""

@@ -41,13 +41,13 @@ def _gather(node: Node, sizes: Sizes, data: np.ndarray, indices: np.ndarray) -> 
 
 
 def _check_indices(node: Node, sizes: Sizes, indices: np.ndarray) -> np.ndarray:
-    limit = evaluate(node["limit"], sizes)
+    least, limit = evaluate(node["least"], sizes), evaluate(node["limit"], sizes)
     low, high = (indices.item(),) * 2 if indices.size == 1 else (indices.min(initial=0), indices.max(initial=-1))
-    if low < 0 or high >= limit:
-        wrong = indices[(indices < 0) | (indices >= limit)][0]
+    if low < least or high >= limit:
+        wrong = indices[(indices < least) | (indices >= limit)][0]
         source = " and ".join(sorted(node.sources)) or "the number of tokens"
         raise InputError(
-            f"{source}: {wrong} is out of range for the model's table of {limit} entries, 0 to {limit - 1} "
+            f"{source}: {wrong} is out of range for the model's table of {limit} entries, {least} to {limit - 1} "
             f"(node {node.origin!r})"
         )
     return indices

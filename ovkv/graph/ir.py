@@ -13,7 +13,7 @@ slice            data                       starts, steps
 windows          data                       axis, step, dilation (a new last axis walks each window)
 concat           parts                      axis
 gather           data, indices              axis, batch_dims
-check_indices    indices                    limit
+check_indices    indices                    least, limit
 reduce           data                       function, axes (kept, with size 1)
 range                                       start, step
 cumsum           data                       axis, exclusive, reverse

@@ -1,6 +1,7 @@
 """What ovkv cannot run is refused when it is compiled, and inputs that do not fit when they are given."""
 
 import numpy as np
+import openvino as ov
 import openvino.opset15 as ops
 import pytest
 
@@ -81,3 +82,40 @@ def test_sizes_do_not_grow_with_depth():
         yield x
 
     assert len(str(imported(Trial(case).model()).outputs[0].node.shape)) < 1000
+
+
+TABLE = np.arange(18, dtype=np.float32).reshape(9, 2)
+SOME, STARTS = ops.constant(np.int32([1, 2, 3])), ops.constant(np.int32([0, 2]))
+# Each takes three indices, and the first value past their range.
+INDEXING = {
+    "packed bags": (lambda at: ops.embedding_bag_packed(TABLE, ops.unsqueeze(at, 0), reduction="sum"), 9),
+    "bags": (lambda at: ops.embedding_bag_offsets(TABLE, at, STARTS), 9),
+    "offsets": (lambda at: ops.embedding_bag_offsets(TABLE, SOME, at, reduction="mean"), 4),
+    "default": (lambda at: ops.embedding_bag_offsets(TABLE, SOME, STARTS, ops.gather(at, 2, 0)), 9),
+    "segments' indices": (lambda at: ops.embedding_segments_sum(TABLE, at, SOME, ops.constant(np.int32(5))), 9),
+    "segments": (lambda at: ops.embedding_segments_sum(TABLE, SOME, at, ops.constant(np.int32(5))), 5),
+    "embedding": (lambda at: ops.gather(TABLE, at, 0), 9),
+    "elements": (lambda at: ops.gather_elements(TABLE[:, 0], at, 0), 9),
+    "coordinates": (lambda at: ops.gather_nd(TABLE.reshape(3, 3, 2), ops.unsqueeze(at, 0)), 2),
+    "scattered rows": (lambda at: ops.scatter_update(TABLE, at, TABLE[:3], np.int64(0)), 9),
+    "scattered elements": (lambda at: ops.scatter_elements_update(TABLE[:, 0], at, TABLE[:3, 1], np.int64(0)), 9),
+}
+
+
+@pytest.mark.parametrize("name", INDEXING)
+def test_an_index_out_of_range_is_an_error(name):
+    build, limit = INDEXING[name]
+    indices = ops.parameter([3], np.int32, name="indices")
+    model = ov.Model([build(indices)], [indices])
+    compiled = ovkv.compile_model(model)
+    last = np.int32([0, 1, limit - 1 - (name == "offsets")])  # OpenVINO has no empty last bag
+    np.testing.assert_array_equal(compiled(last)[0], ov.compile_model(model, "CPU")(last)[0])
+    for wrong in (limit, -limit - 1):
+        with pytest.raises(ovkv.InputError, match=f"indices: {wrong} is out of range"):
+            compiled(np.int32([0, 1, wrong]))
+
+
+def test_a_bag_is_nan_if_an_index_that_the_device_computes_is_out_of_range():
+    x = ops.parameter([2, 2], np.float32)
+    model = ov.Model([ops.embedding_bag_packed(TABLE, ops.convert(x, np.int32), reduction="sum")], [x])
+    np.testing.assert_array_equal(ovkv.compile_model(model)(np.float32([[0, 8], [0, 9]]))[0], [[16, 18], [np.nan] * 2])

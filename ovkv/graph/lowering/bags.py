@@ -1,14 +1,24 @@
 """Sums and means of bags of embeddings."""
 
+import math
+
 from ovkv.graph.builder import Builder
 from ovkv.graph.dims import Dim, volume
-from ovkv.graph.ir import I64, Node
+from ovkv.graph.ir import F32, I64, Node
 from ovkv.graph.lowering.operation import Operation, lowers
+
+
+def _within(build: Builder, indices: Node, limit: Dim, least: int = 0) -> Node:
+    return indices if indices.on_device else build.check_indices(indices, limit, least)
 
 
 def _embeddings(op: Operation, weights_input: int) -> Node:
     build, (table, indices) = op.build, op.inputs[:2]
-    rows = build.gather(table, indices, 0)
+    rows = build.gather(table, _within(build, indices, table.shape[0]), 0)
+    if indices.on_device and table.dtype == F32:  # nothing is read back during a pass, so NaN is the only signal
+        indices = build.reshape(build.convert(indices, I64), (*indices.shape, *[1] * (table.rank - 1)))
+        ends = build.map("less", indices, build.sizes([table.shape[0]], ()))
+        rows = build.map("select", build.map("and", build.map("greater_equal", indices, 0), ends), rows, math.nan)
     if len(op.inputs) <= weights_input:
         return rows
     weights = op.inputs[weights_input]
@@ -41,7 +51,7 @@ def _pooled_bags(op: Operation, bags: Node, count: Dim, default_input: int) -> N
         result = build.map("divide", result, build.convert(build.map("maximum", sizes, 1), result.dtype))
     if len(op.inputs) <= default_input:
         return result
-    default = op.inputs[default_input]
+    default = _within(build, op.inputs[default_input], table.shape[0], least=-1)
     takes_default = build.map("and", build.map("equal", sizes, 0), build.map("greater_equal", default, 0))
     return build.map("select", takes_default, build.gather(table, default, 0), result)
 
@@ -49,6 +59,7 @@ def _pooled_bags(op: Operation, bags: Node, count: Dim, default_input: int) -> N
 @lowers("EmbeddingBagOffsets", "EmbeddingBagOffsetsSum")
 def _offset_bags(op: Operation) -> Node:
     build, (_, indices, offsets) = op.build, op.inputs[:3]
+    offsets = _within(build, offsets, volume(indices.shape) + 1)
     count, starts = volume(offsets.shape), _histogram(build, offsets, volume(indices.shape))
     begun = build.node("cumsum", [starts], I64, starts.shape, axis=0, exclusive=False, reverse=False)
     # Indices before the first offset go to a bag past the last, which a scatter skips.
@@ -58,4 +69,5 @@ def _offset_bags(op: Operation) -> Node:
 
 @lowers("EmbeddingSegmentsSum")
 def _segment_bags(op: Operation) -> Node:
-    return _pooled_bags(op, op.inputs[2], op.dims(3)[0], 4)
+    (count,) = op.dims(3)
+    return _pooled_bags(op, _within(op.build, op.inputs[2], count), count, 4)

@@ -3,13 +3,29 @@
 from ovkv.graph import dims
 from ovkv.graph.builder import Builder
 from ovkv.graph.dims import Dim, Shape, volume
-from ovkv.graph.ir import ATTENTION_MASK, BEAM_IDX, CACHE_POSITION, F32, I64, INPUT_IDS, POSITION_IDS, Node
+from ovkv.graph.ir import (
+    ATTENTION_MASK,
+    BEAM_IDX,
+    CACHE_POSITION,
+    F32,
+    I64,
+    INPUT_IDS,
+    POSITION_IDS,
+    TOKEN_TYPE_IDS,
+    Node,
+)
 from ovkv.graph.lowering.operation import Operation, lowers
 from ovkv.graph.views import dense_strides
 
-_CHECKED_INPUTS = frozenset({INPUT_IDS, POSITION_IDS, BEAM_IDX})
+_CHECKED_INPUTS = frozenset({INPUT_IDS, POSITION_IDS, BEAM_IDX, TOKEN_TYPE_IDS})
 _COUNTING_INPUTS = frozenset({ATTENTION_MASK, CACHE_POSITION})  # positions may come from these, or from sizes alone
 _FOLDS = {"none": "replace", "sum": "sum", "sub": "sum", "prod": "product", "min": "min", "max": "max"}
+
+
+def _checked(build: Builder, indices: Node, length: Dim) -> Node:
+    """For an operation that gives an index past either end no meaning, if the caller chooses the indices."""
+    is_given = not indices.on_device and indices.sources - _COUNTING_INPUTS - {POSITION_IDS}
+    return build.check_indices(indices, length, -length) if is_given else indices
 
 
 @lowers("Gather")
@@ -19,10 +35,13 @@ def _gather(op: Operation) -> Node:
     batch_dims = op.attributes.get("batch_dims", 0)
     # OpenVINO wraps a wrong token, position or beam around, or reads zeros. That is never what the caller meant.
     is_chosen = indices.sources & _CHECKED_INPUTS and (data.constant or data.op == "read")
-    is_counted = indices.sources <= _COUNTING_INPUTS and data.constant and (data.rank, axis, data.dtype) == (2, 0, F32)
+    is_embedding = data.constant and (data.rank, axis, data.dtype) == (2, 0, F32)
+    is_counted = is_embedding and indices.sources <= _COUNTING_INPUTS
     if (is_chosen or is_counted) and not indices.on_device and not indices.constant:
         narrowed = indices.applies("convert") and indices.inputs[0].dtype.kind == "i"
         indices = op.build.check_indices(indices.inputs[0] if narrowed else indices, data.shape[axis])
+    elif is_embedding:
+        indices = _checked(op.build, indices, data.shape[axis])
     return op.build.gather(data, indices, axis, batch_dims + indices.rank * (batch_dims < 0))
 
 
@@ -43,12 +62,13 @@ def _flat_elements(build: Builder, indices: Node, shape: Shape, axis: int) -> No
     return _flat_index(build, coordinates, shape)
 
 
-def _unstack(build: Builder, indices: Node) -> list[Node]:
+def _unstack(build: Builder, indices: Node, lengths: Shape) -> list[Node]:
     count = indices.shape[-1]
     if not isinstance(count, int):
         raise build.refuse("indices whose last axis is dynamic")
     columns = [build.slice(indices, {indices.rank - 1: (column, 1, 1)}) for column in range(count)]
-    return [build.reshape(column, indices.shape[:-1]) for column in columns]
+    pairs = zip(columns, lengths, strict=False)
+    return [_checked(build, build.reshape(column, indices.shape[:-1]), length) for column, length in pairs]
 
 
 def gather_elements(build: Builder, data: Node, indices: Node, axis: int) -> Node:
@@ -63,13 +83,13 @@ def _gather_elements(op: Operation) -> Node:
     axis = op.attributes["axis"] % data.rank
     if indices.sources == {POSITION_IDS} and not (indices.on_device or data.on_device):  # a table of positions
         indices = op.build.check_indices(indices, data.shape[axis])
-    return gather_elements(op.build, data, indices, axis)
+    return gather_elements(op.build, data, _checked(op.build, indices, data.shape[axis]), axis)
 
 
 @lowers("GatherND")
 def _gather_nd(op: Operation) -> Node:
     build, (data, indices), batch_dims = op.build, op.inputs, op.attributes["batch_dims"]
-    coordinates = _unstack(build, indices)
+    coordinates = _unstack(build, indices, data.shape[batch_dims:])
     end = batch_dims + len(coordinates)
     indexed = data.shape[batch_dims:end]
     table = build.reshape(data, (*data.shape[:batch_dims], volume(indexed), *data.shape[end:]))
@@ -130,7 +150,7 @@ def _scatter_nd_update(op: Operation) -> Node:
     is_block = block.op == "slice" and set(block["steps"]) == {1} and _counts_up_to(block.inputs[0], data.shape[0])
     if function == "replace" and data.rank == indices.shape[-1] == 1 and is_block:
         return _replace_block(build, data, block, updates)  # and how they assign to a slice
-    coordinates = _unstack(build, indices)
+    coordinates = _unstack(build, indices, data.shape)
     rows = _flat_index(build, coordinates, data.shape[: len(coordinates)])
     return _scatter_rows(build, function, data, rows, updates, range(len(coordinates)))
 
@@ -139,6 +159,7 @@ def _scatter_nd_update(op: Operation) -> Node:
 def _scatter_update(op: Operation) -> Node:
     data, indices, updates, _ = op.inputs
     (axis,) = op.axes(3, data.rank)
+    indices = _checked(op.build, indices, data.shape[axis])
     return _scatter_rows(op.build, "replace", data, indices, updates, range(axis, axis + 1))
 
 
@@ -147,6 +168,8 @@ def _scatter_elements_update(op: Operation) -> Node:
     build, (data, indices, updates, _) = op.build, op.inputs
     (axis,) = op.axes(3, data.rank)
     function, updates = _fold(op, updates)
+    if indices.shape[axis] not in build.selections:
+        indices = _checked(build, indices, data.shape[axis])
     if indices.shape[axis] in build.selections:
         # The entries that NonZero would not have listed go to an index that is skipped.
         listed = build.reshape(build.selections[indices.shape[axis]], build.coordinates(indices.shape, axis).shape)
@@ -183,6 +206,7 @@ def _reverse_sequence(op: Operation) -> Node:
     batch_axis, axis = (op.attributes[name] % data.rank for name in ("batch_axis", "seq_axis"))
     rows = build.same(data.shape[batch_axis], lengths.shape[0])
     steps, lengths = build.range(0, data.shape[axis]), build.reshape(build.convert(lengths, I64), (rows, 1))
+    lengths = _checked(build, lengths, data.shape[axis] + 1)
     mirrored = build.map("subtract", build.map("subtract", lengths, 1), steps)
     places = build.map("select", build.map("less", steps, lengths), mirrored, steps)
     result = build.gather(build.move_axis(data, batch_axis, 0), places, axis + (axis < batch_axis), batch_dims=1)

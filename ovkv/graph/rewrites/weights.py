@@ -67,6 +67,8 @@ class WeightRules:
         table, indices = node.inputs
         if not table.constant or table.rank != 2 or node["axis"] or indices.op != "check_indices":
             return None
+        if indices["least"] != 0:
+            return None  # the kernel takes no index that counts from the end
         if "past" in names_in(indices.shape):
             return None  # a bias for each query and key, which the host adds to the mask
         ids = rewrite.build.convert(indices, I32)
