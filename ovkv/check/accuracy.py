@@ -10,11 +10,12 @@ from ovkv.check.departure import first_departure
 from ovkv.check.difference import Difference
 from ovkv.check.finding import Finding
 from ovkv.check.inputs import Conversation
-from ovkv.check.running import Outputs, run_alone, run_reference
+from ovkv.check.running import Outputs, rounding_spread, run_alone, run_reference
 from ovkv.graph.importer import port_name
 
 # The tolerance is for values up to the size of logits. Rounding grows with the values, and beyond this so does it.
 _TYPICAL_SCALE = 20
+_SPREADS = 4  # a few trials see less than the worst of the reference's spread
 # Quantization has no tight bound. These are for errors that no working kernel and no suitable precision give.
 _RELATIVE_LIMITS = {"f32": 0.02, "f16": 0.02, "u8": 0.1, "u4": 0.6}
 
@@ -40,11 +41,18 @@ def check_exact(
 
     compiled, traced = compile_model(model), False
     for name, case in cases.items():
-        check, observed = f"accuracy, {name}", _observe(run_alone(compiled, case.conversation), case)
+        check, results = f"accuracy, {name}", run_alone(compiled, case.conversation)
+        observed = _observe(results, case)
         wrong = next((each for each in observed if exceeds(each.difference)), None)
+        largest = max((each.difference.largest for each in observed), default=0)
+        detail = f"largest difference {largest:.2g} in {len(case.conversation)} steps"
+        if wrong is not None:
+            spread = rounding_spread(model, case.conversation, case.expected)
+            beyond = zip(observed, _observe(results, case, spread), strict=True)
+            wrong = next((each for each, rest in beyond if exceeds(rest.difference)), None)
+            detail += f"; last bits move OpenVINO's own by {max(x.max(initial=0) for step in spread for x in step):.2g}"
         if wrong is None:
-            largest = max((each.difference.largest for each in observed), default=0)
-            yield Finding(check, "passed", f"largest difference {largest:.2g} in {len(case.conversation)} steps")
+            yield Finding(check, "passed", detail)
             continue
         departure = None
         if not traced:
@@ -78,13 +86,14 @@ def check_configured(model: ov.Model, compiled: CompiledModel, cases: Mapping[st
     return Finding(check, "passed", error)
 
 
-def _observe(results: list[Outputs], case: Case) -> list[_Observed]:
+def _observe(results: list[Outputs], case: Case, spread: list[Outputs] | None = None) -> list[_Observed]:
     steps = zip(results, case.expected, case.conversation, strict=True)
     return [
         _Observed(index, output, difference)
         for index, (actual, expected, step) in enumerate(steps)
         for output in range(len(expected))
-        if (difference := Difference.between(actual[output], expected[output], step))
+        for slack in [_SPREADS * spread[index][output] if spread else 0]
+        if (difference := Difference.between(actual[output], expected[output], step, slack))
     ]
 
 
