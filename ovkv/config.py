@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,9 @@ from ovkv.errors import InputError
 
 PRECISIONS = ("u8", "f32", "f16", "u4")
 MODES = ("PERFORMANCE", "ACCURACY")
-_HINTS = ("f16", "f32", "bf16", "dynamic")  # all but f32 mean f16
+_NO_CHOICE = ("dynamic", "undefined")  # OpenVINO's names for a type that is left to the plugin
+_HINTS = ("f16", "f32", "bf16", *_NO_CHOICE)  # bf16 means f16
+_STAND_INS = {"bf16": "f16", "i8": "u8", "i4": "u4"}  # for cache types that only OpenVINO has
 _KEYS = (
     "KV_CACHE_PRECISION",
     "KEY_CACHE_PRECISION",
@@ -35,7 +37,8 @@ _IGNORED_KEY_NAMES = """
     KEY_CACHE_GROUP_SIZE KEY_CACHE_QUANT_MODE LOG_LEVEL MODEL_DISTRIBUTION_POLICY
     MODEL_PRIORITY MULTI_DEVICE_PRIORITIES NUM_STREAMS PERFORMANCE_HINT PERFORMANCE_HINT_NUM_REQUESTS
     SCHEDULE_POLICY SCHEDULING_CORE_TYPE TBB_PARTITIONER VALUE_CACHE_GROUP_SIZE VALUE_CACHE_QUANT_MODE WEIGHTS_PATH
-    WORKLOAD_TYPE
+    WORKLOAD_TYPE COMPILE_FOR_ALL DEVICE_BIND_BUFFER DEVICES_UTILIZATION_THRESHOLD LOW_POWER_DEVICE MODEL_PTR
+    PERF_CURVE_TABLE
 """
 _IGNORED_KEYS = frozenset(_IGNORED_KEY_NAMES.split())
 _logger = logging.getLogger("ovkv")
@@ -46,6 +49,7 @@ class Config:
     mode: str = "PERFORMANCE"
     key_precision: str = "u8"
     value_precision: str = "u8"
+    widening_roles: frozenset[str] = frozenset({"key", "value"})  # where a variable with outliers gets a wider type
     quantization_group: int | None = None  # None leaves it to the device
     half_weights: bool = True  # whether large f32 matrices are stored as f16
     cache_tokens: int | None = None
@@ -80,7 +84,10 @@ def resolve(settings: Mapping[str, str], model_options: Mapping[str, Any]) -> Co
     if ignored:
         _logger.info("Ignoring OpenVINO settings that have no meaning here: %s", ", ".join(ignored))
     options = {key: _text(value) for key, value in model_options.items() if key.endswith(("PRECISION", "GROUP_SIZE"))}
-    return _apply(_apply(Config(), options), settings)
+    base = _apply(Config(), options)
+    # What a model asks for is a default, which its own outliers may still widen.
+    roles = frozenset(role for role, precision in base.precisions.items() if precision != "u4")
+    return _apply(replace(base, widening_roles=roles), settings)
 
 
 def _text(value: Any) -> str:
@@ -116,16 +123,22 @@ def _apply(base: Config, settings: Mapping[str, str]) -> Config:
         raise InputError("Give the budget as KV_CACHE_TOKENS or as KV_CACHE_BYTES, not both")
     mode = choice("EXECUTION_MODE_HINT", MODES, base.mode)
     exact = mode == "ACCURACY"
-    keys, values = (
-        choice("KV_CACHE_PRECISION", PRECISIONS, "f32" if exact else default)
-        for default in (base.key_precision, base.value_precision)
-    )
+    precisions, widening = {}, set(base.widening_roles)
+    for role, default in base.precisions.items():
+        precisions[role] = "f32" if exact else default
+        for key in ("KV_CACHE_PRECISION", f"{role.upper()}_CACHE_PRECISION"):
+            asked = choice(key, (*PRECISIONS, *_STAND_INS, *_NO_CHOICE), "dynamic")
+            if asked not in _NO_CHOICE:
+                precisions[role] = _STAND_INS.get(asked, asked)
+                (widening.add if asked == "bf16" else widening.discard)(role)  # bf16 has f32's range
+    hint = choice("INFERENCE_PRECISION_HINT", _HINTS, "dynamic")
     return Config(
         mode=mode,
-        key_precision=choice("KEY_CACHE_PRECISION", PRECISIONS, keys),
-        value_precision=choice("VALUE_CACHE_PRECISION", PRECISIONS, values),
+        key_precision=precisions["key"],
+        value_precision=precisions["value"],
+        widening_roles=frozenset(widening),
         quantization_group=number("DYNAMIC_QUANTIZATION_GROUP_SIZE", 0, 0 if exact else base.quantization_group),
-        half_weights=choice("INFERENCE_PRECISION_HINT", _HINTS, "f32" if exact else "f16") != "f32",
+        half_weights=not exact if hint in _NO_CHOICE else hint != "f32",
         cache_tokens=number("KV_CACHE_TOKENS", 1, None),
         cache_bytes=number("KV_CACHE_BYTES", 1, None),
         cache_dir=Path(os.path.expanduser(settings["CACHE_DIR"])) if settings.get("CACHE_DIR") else None,

@@ -43,7 +43,7 @@ class CompiledModel(LikeOpenVino):
             **ignored_properties(settings),
             "PERFORMANCE_HINT": settings.get("PERFORMANCE_HINT", "LATENCY"),  # text here, as in OpenVINO
             **device_properties(info),
-            **config_properties(config),
+            **config_properties(config, self._engine.formats.values()),
             "DYNAMIC_QUANTIZATION_GROUP_SIZE": self._engine.quantization_group,
             "CUT_INDEPENDENT_TOKENS": self._engine.plan.cuts.independent_tokens,
             "NETWORK_NAME": model.get_friendly_name(),

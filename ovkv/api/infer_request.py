@@ -22,7 +22,6 @@ from ovkv.runtime import persistence
 from ovkv.runtime.request_state import RequestState
 from ovkv.runtime.snapshot import MAX_LENGTH, File
 from ovkv.runtime.step import Cancelled, Step
-from ovkv.runtime.suitability import warn_of_large_keys
 from ovkv.state.predictor import ShapePredictor
 from ovkv.state.window import Window
 
@@ -81,7 +80,6 @@ class InferRequest(LikeOpenVino):
         thread = threading.get_ident()
         try:
             self._start(inputs, share_inputs, None, holder=thread).wait(None)
-            warn_of_large_keys(self._state)
             return Results(self._compiled._outputs, self._tensors.results(share_outputs))
         except MemoryError as error:
             raise Error(f"The step was committed, but a copy of its results does not fit in memory: {error}") from error
@@ -105,7 +103,6 @@ class InferRequest(LikeOpenVino):
 
             def after(error: BaseException | None) -> None:
                 if error is None and callback is not None:
-                    self._warn_of_large_keys()
                     callback(data)
 
             self._start(inputs, share_inputs, callback and after)
@@ -151,16 +148,7 @@ class InferRequest(LikeOpenVino):
 
     def _wait(self, seconds: float | None) -> bool:
         run = self._run
-        if run is None or not run.wait(seconds):
-            return False
-        self._warn_of_large_keys()
-        return True
-
-    def _warn_of_large_keys(self) -> None:
-        if not self._engine.keys_checked:
-            with self._lock:
-                if not (self._closed or (self._run is not None and self._run.busy)):
-                    warn_of_large_keys(self._state)
+        return run is not None and run.wait(seconds)
 
     def cancel(self) -> None:
         """Ends the running step, if any, at its next chunk. The state is as it was before the step."""

@@ -1,6 +1,6 @@
 """The values that get_property returns, in OpenVINO's types."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -10,6 +10,7 @@ import pyopencl as cl
 from ovkv.config import Config
 from ovkv.device.discovery import DeviceInfo
 from ovkv.errors import InputError
+from ovkv.state.encoding import PageFormat
 
 OPTIMAL_REQUESTS = 16  # waiting steps share passes, and a pass of this many costs little more than a few
 # OpenVINO's settings that programs often read. They have no effect here.
@@ -62,12 +63,15 @@ def _typed(text: str, default: Any) -> Any:
     return getattr(type(default), "__members__", {}).get(text.upper(), text)
 
 
-def config_properties(config: Config) -> dict[str, Any]:
-    same = config.key_precision == config.value_precision
+def config_properties(config: Config, formats: Collection[PageFormat] = ()) -> dict[str, Any]:
+    def precision(*roles: str) -> ov.Type:
+        used = {page.precision for page in formats if page.role in roles} or {config.precisions[r] for r in roles}
+        return getattr(ov.Type, used.pop() if len(used) == 1 else "dynamic")
+
     return {
-        "KV_CACHE_PRECISION": getattr(ov.Type, config.key_precision if same else "dynamic"),
-        "KEY_CACHE_PRECISION": getattr(ov.Type, config.key_precision),
-        "VALUE_CACHE_PRECISION": getattr(ov.Type, config.value_precision),
+        "KV_CACHE_PRECISION": precision("key", "value"),
+        "KEY_CACHE_PRECISION": precision("key"),
+        "VALUE_CACHE_PRECISION": precision("value"),
         "INFERENCE_PRECISION_HINT": ov.Type.f16 if config.half_weights else ov.Type.f32,
         "EXECUTION_MODE_HINT": getattr(ov.properties.hint.ExecutionMode, config.mode),
         "DYNAMIC_QUANTIZATION_GROUP_SIZE": config.quantization_group,

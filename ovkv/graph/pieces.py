@@ -12,13 +12,15 @@ Arrays = Mapping[str, np.ndarray]
 
 
 class ProbeSizes(dict[str, int]):
-    """One row of `tokens` after `past`. Sizes of no known meaning are 1, which satisfies any equality."""
+    """Rows of `tokens` after `past`. Sizes of no known meaning are 1, which satisfies any equality."""
 
-    def __init__(self, past: int, tokens: int) -> None:
-        super().__init__({"past": past, "tokens": tokens, str(MASK_LENGTH): past + tokens})
+    def __init__(self, past: int, tokens: int, batch: int = 1) -> None:
+        super().__init__(
+            {"batch": batch, "rows": batch, "past": past, "tokens": tokens, str(MASK_LENGTH): past + tokens}
+        )
 
     def __missing__(self, name: str) -> int:
-        if not name.startswith(("size", "batch", "rows", "encoded")):
+        if not name.startswith(("size", "encoded")):
             raise KeyError(name)
         return 1
 
@@ -31,10 +33,10 @@ def cache_positions(past: int, tokens: int, prompt_slots: int) -> np.ndarray:
 
 
 def probe_inputs(
-    ports: Iterable[Port], past: int, tokens: int, padding: int = 0, prompt_slots: int = 0
+    ports: Iterable[Port], past: int, tokens: int, padding: int = 0, prompt_slots: int = 0, batch: int = 1
 ) -> tuple[ProbeSizes, dict[str, np.ndarray]]:
     """A step of plain text, in a row whose first `padding` tokens are hidden."""
-    sizes, arrays = ProbeSizes(past, tokens), {}
+    sizes, arrays = ProbeSizes(past, tokens, batch), {}
     places = np.arange(past, past + tokens)
     for port in ports:
         shape = port.node.shape

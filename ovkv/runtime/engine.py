@@ -11,8 +11,9 @@ from ovkv.device.device import Device
 from ovkv.errors import DeviceError, InputError
 from ovkv.graph.dims import static
 from ovkv.graph.ir import Graph
+from ovkv.graph.outliers import Outliers
 from ovkv.runtime.executor import Executor
-from ovkv.runtime.linear import default_quantization_group
+from ovkv.runtime.linear import default_quantization_group, input_bits
 from ovkv.runtime.packing import WeightStore
 from ovkv.runtime.page_buffers import SLACK_BYTES, PageBuffers
 from ovkv.runtime.plan import Plan
@@ -45,21 +46,24 @@ class Engine:
         self.device = device
         self.config = config
         self.variables = {variable.name: variable for variable in graph.variables}
-        precisions = config.precisions
+        outliers = Outliers(graph)
+        precisions = outliers.paged_precisions(config.precisions, config.widening_roles)
         self.formats = {
-            variable.name: PageFormat(variable.role, precisions[variable.role], *map(static, variable.shape[1::2]))
+            variable.name: PageFormat(variable.role, precisions[variable.name], *map(static, variable.shape[1::2]))
             for variable in graph.variables
             if variable.role
         }
         group = config.quantization_group
         self.quantization_group = default_quantization_group(device) if group is None else group
+        takes_8_bits = group is None and input_bits(device, self.quantization_group) == 8
+        precise = outliers.precise_products() if takes_8_bits else set()
         with device_errors():
-            self.plan = Plan(graph, WeightStore(device, config.half_weights), self.formats, self.quantization_group)
+            store = WeightStore(device, config.half_weights)
+            self.plan = Plan(graph, store, self.formats, self.quantization_group, precise)
             self.buffers = PageBuffers(device, self.formats)
         self.pool = self._create_pool()
         self.executor = Executor(graph, self.plan, device, self.pool, self.buffers, config.profiling)
         self.scheduler = Scheduler(self.executor, self.plan.packable)
-        self.keys_checked = False
 
     def _create_pool(self) -> PagePool:
         parts = [size for page in self.formats.values() for size in page.part_bytes]

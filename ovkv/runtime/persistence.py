@@ -7,6 +7,7 @@ import numpy as np
 from ovkv.errors import StateError
 from ovkv.graph.ir import F16, F32
 from ovkv.graph.sizes import fits
+from ovkv.runtime.append import encode
 from ovkv.runtime.dense import DenseState, DenseValue
 from ovkv.runtime.engine import Engine
 from ovkv.runtime.request_state import RequestState
@@ -35,8 +36,12 @@ def load(state: RequestState, file: File) -> dict[str, str]:
         for name, variable in snapshot.variables.items():
             if read := engine.variables[name].read:
                 dense.values[name] = DenseValue.upload(engine.device, variable.parts[0], read.dtype)
+        paged = {name: snapshot.variables[name] for name in engine.formats}
+        for name, page in engine.formats.items():
+            if paged[name].precision != page.precision:
+                paged[name] = encode(engine.device, page, paged[name].values())
     sequences = Sequences(snapshot.length, snapshot.histories, window=snapshot.window, token_ids=None)
-    state.store(sequences, {name: snapshot.variables[name] for name in engine.formats})
+    state.store(sequences, paged)
     state.dense = dense
     return dict(snapshot.metadata)
 
@@ -52,6 +57,7 @@ def _check_fit(engine: Engine, snapshot: Snapshot, source: str) -> None:
             f"{source} was saved from another model: its fingerprint of graph and weights is "
             f"{snapshot.fingerprint[:12]}, and this model's is {engine.fingerprint[:12]}"
         )
+    precisions = engine.config.precisions
     for name in [*engine.formats, *snapshot.variables]:
         variable, stored = engine.variables.get(name), snapshot.variables.get(name)
         if (
@@ -62,9 +68,13 @@ def _check_fit(engine: Engine, snapshot: Snapshot, source: str) -> None:
             or (variable.read is not None and not _is_storable(stored.parts[0].dtype, variable.read.dtype))
         ):
             raise StateError(f"{source} does not hold variable {name!r} as this model has it")
-        if variable.role and stored.precision != engine.formats[name].precision:
+        # The config's precision loads into a variable that its outliers have widened.
+        if variable.role and stored.precision not in (engine.formats[name].precision, precisions[variable.role]):
+            key = f"{variable.role.upper()}_CACHE_PRECISION"
+            peers = [other for other, page in engine.formats.items() if page.role == variable.role]
+            used = {each.precision for other, each in snapshot.variables.items() if other in peers}
             raise StateError(
-                f"{source} holds {variable.role}s in precision {stored.precision}, but this model was compiled with "
-                f"{engine.formats[name].precision}. "
-                f"Compile it with {variable.role.upper()}_CACHE_PRECISION={stored.precision}"
+                f"{source} holds {variable.role}s in precision {' and '.join(sorted(used))}, but this model was "
+                f"compiled with {engine.formats[name].precision}. Compile it with "
+                + (f"{key}={stored.precision}" if len(used) == 1 else f"neither {key} nor KV_CACHE_PRECISION")
             )

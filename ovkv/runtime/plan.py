@@ -16,6 +16,7 @@ from ovkv.graph.host import HostProgram, compute
 from ovkv.graph.ir import SELECTED_ROWS, Graph, Node, ordered
 from ovkv.graph.packable import attention_bias, has_token_rows, is_causal, packing_obstacle
 from ovkv.runtime.feeds import Feeds
+from ovkv.runtime.linear_cpu import MAX_BLOCK_SIZE
 from ovkv.runtime.loop import Loop
 from ovkv.runtime.packing import WeightStore
 from ovkv.runtime.primitive import Command, Frame, Primitive, frozen
@@ -46,8 +47,10 @@ class Plan:
         store: WeightStore,
         formats: Mapping[str, PageFormat],
         quantization_group: int,
+        precise: Collection[Node] = (),
         is_loop_body: bool = False,
     ) -> None:
+        """The `precise` products take 16-bit activations, whatever the group."""
         self.obstacle = packing_obstacle(graph)
         self.causal = is_causal(graph)
         self.cuts = find_cuts(graph)
@@ -84,7 +87,8 @@ class Plan:
         def create(node: Node) -> Primitive:
             if node.op == "loop":
                 return Loop(device, node, Plan(node["spec"].body, store, {}, quantization_group, is_loop_body=True))
-            return create_primitive(node, groups[node], store, formats, quantization_group)
+            group = MAX_BLOCK_SIZE if node in precise else quantization_group
+            return create_primitive(node, groups[node], store, formats, group)
 
         with device.chaining() if self.chained else nullcontext():
             created = {node: create(node) for node in by_turn}

@@ -1,14 +1,10 @@
 """Logits against OpenVINO's exact ones, for each weight format, state precision and head size."""
 
-import warnings
-
-import numpy as np
 import pytest
 
-import ovkv
-from tests.support.compiling import compile_exact, compile_private, compile_shared
+from tests.support.compiling import compile_exact, compile_shared
 from tests.support.feeds import full_feed, solo_logits, step, step_in_chunks, tokens
-from tests.support.graphs import llama_with_key_outliers, llama_with_large_key_bias, llama_with_position_table
+from tests.support.graphs import llama_with_key_outliers, llama_with_position_table
 from tests.support.models import WEIGHT_FORMATS
 from tests.support.reference import (
     ROUNDING_LUCK,
@@ -97,28 +93,3 @@ def test_u4_works_on_a_head_of_10():
 def test_u4_halves_openvinos_loss_on_keys_with_outliers(head_size):
     ours, theirs = state_kl(llama_with_key_outliers(head_size), "u4")
     assert ours < theirs / 2
-
-
-@pytest.mark.parametrize(("precision", "limit"), [("f32", 1e-5), ("f16", DEFAULT_KL), ("u8", DEFAULT_KL), ("u4", 0.1)])
-def test_a_large_key_bias_is_accurate_or_warned_of(precision, limit):
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        logits = solo_logits(compile_private(llama_with_large_key_bias, precision), IDS[:40])
-    warned = any(issubclass(w.category, RuntimeWarning) and precision in str(w.message) for w in caught)
-    assert np.isfinite(logits).all()
-    assert warned or mean_kl(reference_logits(llama_with_large_key_bias, IDS[:40]), logits) < limit
-    assert not (warned and precision == "f32")
-
-
-@pytest.mark.filterwarnings("error::RuntimeWarning")
-def test_an_ordinary_bias_draws_no_warning():
-    logits = solo_logits(compile_private("llama-f16", "u8"), IDS)
-    assert mean_kl(reference_logits("llama-f16", IDS), logits) < DEFAULT_KL
-
-
-def test_the_warning_reaches_the_users_of_a_queue():
-    queue = ovkv.AsyncInferQueue(compile_private(llama_with_large_key_bias, "u8"), 1)
-    queue.set_callback(lambda request, userdata: request.reset_state())
-    with pytest.warns(RuntimeWarning, match="u8 does not suit"):
-        queue.start_async(full_feed(IDS[:20]))
-        queue.wait_all()

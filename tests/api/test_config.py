@@ -156,3 +156,22 @@ def test_a_cache_folder_that_cannot_be_written_is_no_obstacle(tmp_path, obstacle
         tmp_path /= "x" * 5000
     logits = solo_logits(compile_private("llama-head10", CACHE_DIR=str(tmp_path / "cache" / "ovkv")), IDS)
     np.testing.assert_array_equal(logits, solo_logits(compile_shared("llama-head10"), IDS))
+
+
+@pytest.mark.parametrize(
+    ("config", "stored"),
+    [
+        ({"KV_CACHE_PRECISION": "bf16"}, "f16"),
+        ({"KV_CACHE_PRECISION": ovkv.Type.bf16}, "f16"),
+        ({"KEY_CACHE_PRECISION": "i8", "VALUE_CACHE_PRECISION": ovkv.Type.i8}, "u8"),
+        ({"KV_CACHE_PRECISION": "i4"}, "u4"),
+        ({"KV_CACHE_PRECISION": "undefined"}, "u8"),
+        ({"KV_CACHE_PRECISION": "f16", "KEY_CACHE_PRECISION": ovkv.Type.dynamic}, "f16"),
+        ({"INFERENCE_PRECISION_HINT": "undefined"}, "u8"),
+        ({"INFERENCE_PRECISION_HINT": "undefined", "EXECUTION_MODE_HINT": "ACCURACY"}, "f32"),
+    ],
+)
+def test_types_that_only_openvino_has(config, stored):
+    compiled = compile_private(**config)
+    assert {state.precision for state in compiled.create_infer_request().query_state()} == {stored}
+    assert compiled.get_property("INFERENCE_PRECISION_HINT") == (ovkv.Type.f32 if stored == "f32" else ovkv.Type.f16)

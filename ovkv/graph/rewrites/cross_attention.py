@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from ovkv.graph.builder import Builder
 from ovkv.graph.ir import F16, Graph, Node
+from ovkv.graph.outliers import Outliers
 from ovkv.graph.rewrites.engine import Pass
 
 _ROLES = ("query", "key", "value", "bias")
@@ -22,12 +23,15 @@ def _attention_roles(graph: Graph, read: Node) -> set[str]:
 
 def halve_cross_attention(graph: Graph, build: Builder, roles: Collection[str]) -> Graph:
     """read(initial)  ->  read(halve(initial)), where attention alone reads it, and only in these roles"""
+    outliers = Outliers(graph)
 
     def halve(rewrite: Pass, node: Node, old: Node) -> Node | None:
         if node.op != "read" or not node.inputs or not node.inputs[0].on_device:
             return None
         used_as = _attention_roles(graph, old)
         if not used_as or not used_as.issubset(roles):
+            return None
+        if not all(outliers.suits_f16(old.inputs[0], user, role) for user in graph.users[old] for role in used_as):
             return None
         initial = build.node("halve", node.inputs, F16, node.inputs[0].shape)
         return build.node("read", [initial], F16, node.shape, **node.attributes)
