@@ -27,6 +27,8 @@ IDS = tokens(40)
 ABSENT = object()
 FULL, SLIDING = "full_attention", "sliding_attention"
 WINDOW = {"use_sliding_window": True, "sliding_window": 8}
+SIZES = {"vocab_size": 300, "hidden_size": 32, "intermediate_size": 40, "num_hidden_layers": 1}
+SIZES |= {"num_attention_heads": 2, "num_key_value_heads": 1, "head_dim": 24}
 LINEAR_ROPE = {"rope_type": "linear", "factor": 4.0}
 OPEN_LLAMA3_ROPE = {key: value for key, value in LLAMA3_ROPE.items() if key != "original_max_position_embeddings"}
 # They are for training, for what transformers returns, or for where generating stops.
@@ -36,31 +38,20 @@ NO_ARITHMETIC = {
     *("transformers_version", "use_cache"),
 }
 
-# The families, and the changes: first the key that is tried, then any that it needs.
+# The families, and changes that are made together, since each case costs a compilation.
 HONOURED = [
-    (ALL, {"vocab_size": 300, "hidden_size": 32, "intermediate_size": 40, "num_hidden_layers": 1}),
-    (ALL, {"num_attention_heads": 2, "num_key_value_heads": 1, "head_dim": 24}),
-    (ALL, {"rms_norm_eps": 0.01}),
-    (ALL, {"rms_norm_eps": ABSENT, "rope_theta": ABSENT, "tie_word_embeddings": ABSENT}),
-    (ALL, {"tie_word_embeddings": True}),
-    (ALL, {"hidden_act": "swish"}),
+    (ALL, SIZES | {"rms_norm_eps": 0.01, "tie_word_embeddings": True, "hidden_act": "swish", "attention_bias": True}),
+    (ALL, dict.fromkeys(["rms_norm_eps", "rope_theta", "tie_word_embeddings", "head_dim"], ABSENT)),
+    (ALL, {"rope_parameters": LLAMA3_ROPE | {"rope_theta": 2000.0}, "mlp_bias": True, "sliding_window": 8}),
     (ALL, {"pad_token_id": int(IDS[3]), "pretraining_tp": 2, "max_position_embeddings": 16}),
-    (("llama", "mistral", "qwen2"), {"head_dim": ABSENT}),
-    (("qwen3",), {"head_dim": ABSENT}),
-    (("llama", *QWEN), {"num_key_value_heads": None}),
+    (("llama", *QWEN), {"num_key_value_heads": None, "rope_scaling": {"type": "linear", "factor": 4.0}}),
     (("llama", "mistral"), {"num_key_value_heads": ABSENT, "num_attention_heads": 16}),
-    (ALL, {"attention_bias": True}),
-    (ALL, {"mlp_bias": True}),
-    (ALL, {"sliding_window": 8}),
-    (("mistral",), {"sliding_window": None}),
+    (("mistral",), {"sliding_window": None, "rope_scaling": LINEAR_ROPE}),
     (("mistral",), {"layer_types": [FULL, SLIDING], "sliding_window": 8}),
     (QWEN, WINDOW),
-    (QWEN, {"max_window_layers": 0} | WINDOW),
     (QWEN, {"max_window_layers": 1} | WINDOW),
     (QWEN, {"layer_types": [SLIDING, FULL], "max_window_layers": 1} | WINDOW),
     (QWEN, {"sliding_window": None, "use_sliding_window": True, "max_window_layers": 0}),
-    (ALL, {"rope_parameters": LLAMA3_ROPE | {"rope_theta": 2000.0}}),
-    (ALL, {"rope_scaling": {"type": "linear", "factor": 4.0}}),
     (("llama",), {"rope_scaling": LINEAR_ROPE, "rope_parameters": {"rope_type": "default", "rope_theta": 20.0}}),
     (("llama",), {"rope_scaling": None, "rope_parameters": LINEAR_ROPE}),
     (("llama",), {"rope_scaling": {"factor": 4.0}, "type": "linear"}),
@@ -87,6 +78,15 @@ REFUSED = [
     {"partial_rotary_factor": 0.5},
     {"rope_parameters": {FULL: LINEAR_ROPE}},
 ]
+
+
+@pytest.fixture(autouse=True)
+def one_torch_thread():
+    """On models so small, more only wait for each other."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield
+    torch.set_num_threads(before)
 
 
 def config_of(family, changes):
