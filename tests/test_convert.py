@@ -284,7 +284,9 @@ def test_next_convert_removes_what_a_killed_one_left(tmp_path):
 
 @pytest.mark.parametrize(("name", "changes"), [("xml", {"intermediate_size": 8}), ("bin", {"intermediate_size": 999})])
 def test_disk_that_fills_in_the_last_block(tmp_path, name, changes):
-    size = (write_ir(tmp_path, **changes) / f"openvino_model.{name}").stat().st_size
+    # In a new process too, since nodes are named by a count of those that the process has made.
+    run_ovkv("convert", write_checkpoint(tmp_path / "source", **changes), tmp_path / "whole")
+    size = (tmp_path / f"whole/openvino_model.{name}").stat().st_size
     limit = f"resource.setrlimit(resource.RLIMIT_FSIZE, ({size - 2},) * 2)"
     result = convert_in_a_process(tmp_path / "source", tmp_path / "models/out", limit)
     assert (result.returncode, os.listdir(tmp_path / "models")) == (2, [])
