@@ -23,6 +23,7 @@ _KEYS = (
     "INFERENCE_PRECISION_HINT",
     "KV_CACHE_TOKENS",
     "KV_CACHE_BYTES",
+    "PREFIX_CACHE_BYTES",
     "CACHE_DIR",
     "PERF_COUNT",
 )
@@ -54,6 +55,7 @@ class Config:
     half_weights: bool = True  # whether large f32 matrices are stored as f16
     cache_tokens: int | None = None
     cache_bytes: int | None = None
+    prefix_cache_bytes: int | None = None
     cache_dir: Path | None = None
     profiling: bool = False
 
@@ -141,6 +143,7 @@ def _apply(base: Config, settings: Mapping[str, str]) -> Config:
         half_weights=not exact if hint in _NO_CHOICE else hint != "f32",
         cache_tokens=number("KV_CACHE_TOKENS", 1, None),
         cache_bytes=number("KV_CACHE_BYTES", 1, None),
+        prefix_cache_bytes=number("PREFIX_CACHE_BYTES", 0, None),
         cache_dir=Path(os.path.expanduser(settings["CACHE_DIR"])) if settings.get("CACHE_DIR") else None,
         profiling=choice("PERF_COUNT", ("NO", "YES", "FALSE", "TRUE"), "NO") in ("YES", "TRUE"),
     )

@@ -53,7 +53,6 @@ class _QueuedRequest(InferRequest):
         def after(error: BaseException | None) -> None:
             try:
                 if error is None:
-                    self._warn_of_large_keys()
                     if callback is not None:
                         callback(self, userdata)
             except BaseException as raised:

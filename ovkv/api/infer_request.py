@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,7 @@ import openvino as ov
 
 from ovkv.api.members import LikeOpenVino
 from ovkv.api.ports import Results
+from ovkv.api.result import Result
 from ovkv.api.run import ProfilingInfo, Run
 from ovkv.api.step_inputs import prepare_step
 from ovkv.api.tensors import RequestTensors
@@ -121,8 +123,8 @@ class InferRequest(LikeOpenVino):
             checked = prepare_step(state, arrays, self._last_logits_only)
             step = Step(engine.graph, engine.plan, state.paged, state.dense, checked)
             try:
-                self._tensors.make_room(step.outputs)
-                self._run = run = Run(step, self._deliver, after, holder)
+                step.outputs, results = self._tensors.make_room(step.output_shapes)
+                self._run = run = Run(step, partial(self._deliver, results), after, holder)
                 engine.scheduler.submit(step)
             except BaseException:
                 if step.queued:
@@ -132,9 +134,9 @@ class InferRequest(LikeOpenVino):
                 raise
         return run
 
-    def _deliver(self, step: Step) -> None:
+    def _deliver(self, results: dict[int, Result], step: Step) -> None:
         self._last_step = step
-        self._tensors.deliver(step.outputs)
+        self._tensors.deliver(results)
 
     def wait(self) -> None:
         """Waits for the step and its callback, and raises what either raised."""

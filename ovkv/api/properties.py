@@ -77,6 +77,7 @@ def config_properties(config: Config, formats: Collection[PageFormat] = ()) -> d
         "DYNAMIC_QUANTIZATION_GROUP_SIZE": config.quantization_group,
         "KV_CACHE_TOKENS": config.cache_tokens,
         "KV_CACHE_BYTES": config.cache_bytes,
+        "PREFIX_CACHE_BYTES": config.prefix_cache_bytes,
         "CACHE_DIR": str(config.cache_dir or ""),
         "PERF_COUNT": config.profiling,
     }

@@ -7,13 +7,12 @@ import numpy as np
 import openvino as ov
 
 from ovkv.api.ports import Ports
+from ovkv.api.result import LARGE_BYTES, Result
 from ovkv.api.step_inputs import DERIVED_INPUTS, as_array
 from ovkv.errors import InputError
 from ovkv.graph.dims import Expr
 from ovkv.graph.ir import Graph, Port
 from ovkv.graph.sizes import describe
-
-_SMALL_RESULT_BYTES = 1 << 20
 
 
 def _blank(port: Port, shape: Sequence[Any]) -> ov.Tensor:
@@ -32,13 +31,8 @@ def _resize(tensor: ov.Tensor, shape: tuple[int, ...]) -> bool:
     return True
 
 
-def _copy_as(result: np.ndarray, dtype: np.dtype) -> np.ndarray:
-    if result.dtype != dtype or result.nbytes > _SMALL_RESULT_BYTES:
-        return result.astype(dtype)
-    # NumPy would release the GIL, and among a batch's threads handing it over costs more than this copy.
-    copy = np.empty(result.shape, dtype)
-    copy.reshape(-1).view(np.uint8).data[:] = result.reshape(-1).view(np.uint8).data
-    return copy
+def _takes_as_it_is(tensor: ov.Tensor, port: Port) -> bool:
+    return port.dtype == port.node.dtype and tensor.data.flags.carray
 
 
 class RequestTensors:
@@ -51,7 +45,7 @@ class RequestTensors:
         self._bound_outputs: dict[int, ov.Tensor] = {}
         self._passed: dict[int, np.ndarray | ov.Tensor] = {}
         self._shared: set[int] = set()  # inputs whose passed array is the caller's
-        self._results: list[np.ndarray] = []
+        self._results: dict[int, Result] = {}
 
     def collect(self, inputs: Any, share: bool) -> dict[str, np.ndarray]:
         """The step's inputs: those passed, bound or, unless they are derived, passed before."""
@@ -105,10 +99,10 @@ class RequestTensors:
 
     def output(self, index: int) -> ov.Tensor:
         if index not in self._bound_outputs:
-            port, result = self._graph.outputs[index], self._results[index] if self._results else None
-            tensor = self._bound_outputs[index] = _blank(port, port.node.shape if result is None else result.shape)
+            port, result = self._graph.outputs[index], self._results.get(index)
+            self._bound_outputs[index] = _blank(port, port.node.shape if result is None else result.shape)
             if result is not None:
-                tensor.data[...] = result
+                self._fill(index)
         return self._bound_outputs[index]
 
     def bind(self, is_input: bool, index: int, tensor: ov.Tensor) -> None:
@@ -121,22 +115,40 @@ class RequestTensors:
             )
         (self._bound_inputs if is_input else self._bound_outputs)[index] = tensor
 
-    def make_room(self, results: Sequence[np.ndarray]) -> None:
-        for index, tensor in self._bound_outputs.items():
-            if not _resize(tensor, results[index].shape):
-                name, shape = self._graph.outputs[index].name, describe(results[index].shape)
-                raise InputError(f"The tensor set for output {name} cannot hold a result of shape {shape}")
+    def make_room(self, shapes: Sequence[tuple[int, ...]]) -> tuple[list[np.ndarray], dict[int, Result]]:
+        """The arrays that a step fills, and what to deliver() if it succeeds."""
+        targets, results = [], {}
+        for index, (port, shape) in enumerate(zip(self._graph.outputs, shapes, strict=True)):
+            tensor = self._bound_outputs.get(index)
+            if tensor is not None and not _resize(tensor, shape):
+                raise InputError(
+                    f"The tensor set for output {port.name} cannot hold a result of shape {describe(shape)}"
+                )
+            if tensor is not None and tensor.byte_size >= LARGE_BYTES and _takes_as_it_is(tensor, port):
+                self._results.pop(index, None)
+                targets.append(tensor.data)
+            else:
+                results[index] = Result(shape, port.node.dtype)
+                targets.append(results[index].target)
+        return targets, results
 
-    def deliver(self, results: list[np.ndarray]) -> None:
+    def deliver(self, results: dict[int, Result]) -> None:
         self._results = results
-        for index, tensor in self._bound_outputs.items():
-            if _resize(tensor, results[index].shape):
-                tensor.data[...] = results[index]
+        for index, result in list(self._results.items()):
+            result.seal()
+            if index in self._bound_outputs and _resize(self._bound_outputs[index], result.shape):
+                self._fill(index)
+
+    def _fill(self, index: int) -> None:
+        """A large result then lives in its tensor alone."""
+        self._results[index].copy_to(self._bound_outputs[index].data)
+        if self._results[index].nbytes >= LARGE_BYTES:
+            del self._results[index]
 
     def results(self, share: bool) -> list[np.ndarray]:
-        if share or not self._results:
-            return [
-                self.output(index).data if share else self.output(index).data.copy()
-                for index in range(len(self._graph.outputs))
-            ]
-        return [_copy_as(result, port.dtype) for result, port in zip(self._results, self._graph.outputs, strict=True)]
+        if share:
+            return [self.output(index).data for index in range(len(self._graph.outputs))]
+        return [
+            self._results[index].copy(port.dtype) if index in self._results else self.output(index).data.copy()
+            for index, port in enumerate(self._graph.outputs)
+        ]

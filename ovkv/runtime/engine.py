@@ -23,6 +23,7 @@ from ovkv.state.pool import PagePool
 
 _DEFAULT_MEMORY_SHARE = 0.75  # of what the weights leave; the rest is for scratch memory and other programs
 _PAGES_PER_WINDOW = 2  # the end of the sinks and the start of the window each waste part of a page
+_LEAST_PREFIX_CACHE_BYTES = 128 << 20  # or half the weights, since a token's state grows with the model
 _MOST_PAGES = 2**31 // PAGE_TOKENS - 1  # slots are int32
 
 
@@ -33,6 +34,8 @@ class MemoryStats:
     pages_free: int
     pages_shared: int
     bytes_used: int
+    bytes_cached: int
+    bytes_cached_limit: int
     prefix_hit_tokens: int
     requests: int
 
@@ -62,6 +65,7 @@ class Engine:
             self.plan = Plan(graph, store, self.formats, self.quantization_group, precise)
             self.buffers = PageBuffers(device, self.formats)
         self.pool = self._create_pool()
+        self.pool.most_cached = self._most_cached_pages()
         self.executor = Executor(graph, self.plan, device, self.pool, self.buffers, config.profiling)
         self.scheduler = Scheduler(self.executor, self.plan.packable)
 
@@ -85,6 +89,15 @@ class Engine:
             raise InputError(f"{source}, but one page of {PAGE_TOKENS} tokens needs {slack + cost} bytes")
         return PagePool(min(pages, most), page_bytes)
 
+    def _most_cached_pages(self) -> int:
+        """Whoever sets a budget has said how much memory state may take."""
+        config, nbytes = self.config, self.config.prefix_cache_bytes
+        if nbytes is None:
+            if config.cache_tokens or config.cache_bytes:
+                return _MOST_PAGES
+            nbytes = max(_LEAST_PREFIX_CACHE_BYTES, self.plan.store.nbytes // 2)
+        return nbytes // max(self.pool.page_bytes, 1)
+
     @contextmanager
     def between_passes(self) -> Iterator[None]:
         with self.scheduler.device(), device_errors():
@@ -93,9 +106,16 @@ class Engine:
     def memory_stats(self) -> MemoryStats:
         pool = self.pool
         with pool.locked():
-            used = pool.held * pool.page_bytes
             return MemoryStats(
-                PAGE_TOKENS, pool.total, pool.available, pool.shared, used, pool.prefixes.hit_tokens, pool.requests
+                page_tokens=PAGE_TOKENS,
+                pages_total=pool.total,
+                pages_free=pool.available,
+                pages_shared=pool.shared,
+                bytes_used=pool.held * pool.page_bytes,
+                bytes_cached=pool.cached * pool.page_bytes,
+                bytes_cached_limit=min(pool.most_cached, pool.total) * pool.page_bytes,
+                prefix_hit_tokens=pool.prefixes.hit_tokens,
+                requests=pool.requests,
             )
 
     def audit(self) -> None:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ovkv.errors import Error, InputError
-from ovkv.graph.dims import SELECTED, evaluate_shape
+from ovkv.errors import Error
+from ovkv.graph.dims import SELECTED, evaluate, evaluate_shape
 from ovkv.graph.ir import Graph, Node
 from ovkv.runtime.chunks import PASS_ROWS, Chunk, Chunker, StepInputs
 from ovkv.runtime.dense import DenseState
@@ -41,7 +41,8 @@ class Step:
         self._chunk: Chunk | None = None
         self.last_logits_only = inputs.last_logits_only
         self.batch, self.tokens = chunker.batch, chunker.tokens
-        self.outputs: list[np.ndarray] = []
+        self.output_shapes = [self._output_shape(port.node, inputs.sizes) for port in graph.outputs]
+        self.outputs: list[np.ndarray] = []  # the caller's to provide, before it submits the step
         self.passes: list[tuple[DeviceTables, slice]] = []
         self.profile: dict[Node, float] = {}
         self.queued = False
@@ -53,7 +54,7 @@ class Step:
         # such and evicts nothing. A long one that cannot fit is refused before any work that grows with it.
         is_short = self.batch * self.tokens <= PASS_ROWS
         if is_short:
-            self._prepare(inputs)
+            self._prepare()
         with paged.pool.locked():
             chunk_tokens = None if chunker.uncut_tokens > 1 else chunker.most_tokens(0)
             self.extension = Extension(
@@ -61,25 +62,21 @@ class Step:
             )
         try:
             if not is_short:
-                self._prepare(inputs)
+                self._prepare()
         except BaseException as error:
             self.end(error)
             raise
 
-    def _prepare(self, inputs: StepInputs) -> None:
-        """Computes what it can on the caller's thread, and makes room for the outputs."""
-        try:
-            self._chunker.check()
-            if max(self._chunker.uncut_tokens, self._chunker.most_tokens(0)) >= self.tokens:
-                self._chunk = self._chunker.chunk(0, self.tokens, self.dense)
-            logit_tokens = 1 if self.last_logits_only else self.tokens
-            for port in self._graph.outputs:
-                shape = evaluate_shape(port.node.shape, inputs.sizes | {"selected": 1})
-                if SELECTED in port.node.shape:
-                    shape = (self.batch, logit_tokens, shape[2])
-                self.outputs.append(np.empty(shape, port.node.dtype))
-        except MemoryError as error:
-            raise InputError(f"The step's inputs and outputs do not fit in memory: {error}") from error
+    def _output_shape(self, output: Node, sizes: dict[str, int]) -> tuple[int, ...]:
+        if SELECTED in output.shape:
+            return self.batch, 1 if self.last_logits_only else self.tokens, evaluate(output.shape[2], sizes)
+        return evaluate_shape(output.shape, sizes)
+
+    def _prepare(self) -> None:
+        """Computes what it can on the caller's thread."""
+        self._chunker.check()
+        if max(self._chunker.uncut_tokens, self._chunker.most_tokens(0)) >= self.tokens:
+            self._chunk = self._chunker.chunk(0, self.tokens, self.dense)
 
     @property
     def remaining_tokens(self) -> int:
@@ -135,14 +132,14 @@ class Step:
             self.error = error or as_ovkv_error(failure, what)
         finally:
             self._chunker.release()
-            self._chunk, self.dense = None, self._own_dense
+            self._chunk, self.dense, self.outputs = None, self._own_dense, []
             if on_end is not None:
                 on_end()
             self.ended.set()
 
     def forget(self) -> None:
         """Lets go of all memory, once ended."""
-        self.outputs, self.passes = [], []
+        self.passes = []
         self._own_dense = self.dense = DenseState()
 
     def _commit(self) -> None:

@@ -40,6 +40,7 @@ class PagePool:
     def __init__(self, budget_pages: int, page_bytes: int, pages_per_window: int = 0) -> None:
         self.page_bytes = page_bytes
         self.prefixes = PrefixCache()
+        self.most_cached = budget_pages  # of pages that only the prefix cache keeps
         self.extensions: set[Writer] = set()
         self.requests = 0
         self.windowed_requests = 0
@@ -81,6 +82,11 @@ class PagePool:
         return int(np.count_nonzero(self._counts))
 
     @property
+    def cached(self) -> int:
+        """Pages that only the prefix cache keeps."""
+        return self.extent - len(self._free) - self.held
+
+    @property
     def shared(self) -> int:
         return int(np.count_nonzero(self._counts > 1))
 
@@ -113,9 +119,11 @@ class PagePool:
             return
         np.add.at(self._counts, pages, 1)
         np.subtract.at(self._counts, old, 1)
-        for page in set(old[self._counts[old] == 0].tolist()):
-            if page not in self.prefixes:
-                heapq.heappush(self._free, page)
+        released = set(old[self._counts[old] == 0].tolist())
+        unkept = [page for page in released if page not in self.prefixes]
+        self._uncache(unkept)
+        if len(unkept) < len(released) and self.cached > self.most_cached:
+            self._evict(self.cached - self.most_cached)
         if pages.size:
             self._leases[lease] = None
         else:
@@ -159,7 +167,10 @@ class PagePool:
             if self.unused < wanted:
                 self.reserve(lease, len(lease.pages) - (wanted - self.unused))
         if self.unused < wanted:
-            self._uncache(self.prefixes.evict(wanted - self.unused, lambda page: self._counts[page] == 0))
+            self._evict(wanted - self.unused)
+
+    def _evict(self, count: int) -> None:
+        self._uncache(self.prefixes.evict(count, lambda page: self._counts[page] == 0))
 
     def _uncache(self, pages: list[int]) -> None:
         for page in pages:

@@ -266,3 +266,20 @@ def test_in_a_full_cache_a_trimmed_request_takes_its_last_page_back_from_the_cac
         assert compiled.memory_stats().pages_free == 0
         assert_same_bits(step(request, [1, 2]), solo_logits(compile_shared(), [*ids[:77], 1, 2])[:, -1:])
     assert ask(compiled, ids) == 64
+
+
+def test_the_cache_keeps_the_newest_prefixes_up_to_its_cap():
+    page_bytes = sum(state.nbytes for state in request_after(compile_shared(), tokens(16)).query_state())
+    compiled = compile_private(PREFIX_CACHE_BYTES=10 * page_bytes)
+    assert compiled.memory_stats().bytes_cached_limit == 10 * page_bytes
+    for seed in range(6):
+        request_after(compiled, tokens(65, seed), logits="last", cache_scope="a").close()
+        stats = compiled.memory_stats()
+        assert (stats.bytes_used, stats.bytes_cached) == (0, min(4 * (seed + 1), 10) * page_bytes)
+    askers = [request_after(compiled, tokens(65, seed), logits="last", cache_scope="a") for seed in (5, 4, 3, 2)]
+    assert [65 - asker.query_positions().size for asker in askers] == [64, 64, 32, 0]
+
+
+def test_the_default_cap_is_modest_unless_a_budget_is_set():
+    assert 127 << 20 < compile_private().memory_stats().bytes_cached_limit <= 128 << 20
+    assert compile_private(KV_CACHE_BYTES=1 << 30).memory_stats().bytes_cached_limit > 1 << 29
