@@ -4,10 +4,13 @@ Exports are lazy, so that the kernels run where OpenVINO is not installed. A nam
 replace (Tensor, Type, Model, properties, ...) is OpenVINO's own.
 """
 
+import os as _os
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from ovkv import _submodules
+from ovkv.device import drivers as _drivers
+from ovkv.device import forking as _forking  # noqa: F401 (it watches for os.fork())
 from ovkv.errors import CacheFullError, DeviceError, Error, InputError, StateError, UnsupportedModelError
 
 if _TYPE_CHECKING:
@@ -55,6 +58,9 @@ _MODULES = {
 _SUBPACKAGES = ("api", "check", "cli", "config", "device", "files", "graph", "runtime", "state", "text")
 
 _submodules.install()
+_drivers.preload_intels_tbb()
+# pyopencl reads this as it is imported. Its caches cannot recover from damage, and ovkv has its own.
+_os.environ.setdefault("PYOPENCL_NO_CACHE", "1")
 
 
 def __getattr__(name: str) -> "Any":

@@ -71,8 +71,7 @@ def write_all(stream: BinaryIO, data: bytes) -> None:
 def _staged(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Yields the name under which to make what becomes `path`."""
     target = Path(os.path.realpath(path))
-    _remove_leftovers(target)
-    with _staging_folder(target.parent) as staging:
+    with scratch_folder(target.parent, target.name) as staging:
         new = staging / "new"
         yield new
         for each in (*new.rglob("*"), new):
@@ -83,9 +82,12 @@ def _staged(path: str | os.PathLike[str]) -> Iterator[Path]:
 
 
 @contextmanager
-def _staging_folder(parent: Path) -> Iterator[Path]:
+def scratch_folder(parent: str | os.PathLike[str], target_name: str = "ovkv") -> Iterator[Path]:
+    """A private folder that goes with the block or, if the process is killed, with a later write in `parent`."""
+    _remove_leftovers(Path(parent), target_name)
+    owner = os.getpid()
     while True:
-        staging = parent / f".ovkv.{uuid.uuid4().hex}.partial"
+        staging = Path(parent) / f".ovkv.{uuid.uuid4().hex}.partial"
         staging.mkdir(0o700)
         lock = None
         try:
@@ -100,11 +102,11 @@ def _staging_folder(parent: Path) -> Iterator[Path]:
         finally:
             if lock is not None:
                 os.close(lock)  # first, or NFS would keep the open file, and so the folder
-            shutil.rmtree(staging, ignore_errors=True)
+            if os.getpid() == owner:  # not a forked child
+                shutil.rmtree(staging, ignore_errors=True)
 
 
-def _remove_leftovers(target: Path) -> None:
-    folder = target.parent
+def _remove_leftovers(folder: Path, target_name: str) -> None:
     if writes := _writes_until_search.pop(folder, 0):
         _writes_until_search[folder] = writes - 1
         return
@@ -114,7 +116,7 @@ def _remove_leftovers(target: Path) -> None:
         return
     if len(names) >= _NAMES_PER_WRITE:
         _writes_until_search[folder] = len(names) // _NAMES_PER_WRITE
-    is_staging = re.compile(rf"\.(ovkv|{re.escape(target.name)})\.[0-9a-f]{{32}}\.partial").fullmatch
+    is_staging = re.compile(rf"\.(ovkv|{re.escape(target_name)})\.[0-9a-f]{{32}}\.partial").fullmatch
     for staging in [folder / name for name in names if is_staging(name)]:
         with suppress(OSError):
             if not staging.is_symlink():

@@ -21,6 +21,10 @@ else
         install="apt-get update && apt-get install -y pocl-opencl-icd binutils libc6-dev"
     elif command -v dnf >/dev/null; then
         install="dnf install -y pocl binutils glibc-devel"
+    elif command -v zypper >/dev/null; then
+        install="zypper install -y pocl binutils glibc-devel"
+    elif command -v pacman >/dev/null; then
+        install="pacman -S --needed --noconfirm pocl binutils"
     else
         echo "No OpenCL driver found. Install your GPU's, or your system's package of PoCL." >&2
         exit 1

@@ -8,15 +8,14 @@ import numpy as np
 import pyopencl as cl
 import pytest
 
-from ovkv.device import environment, toolchain
+from ovkv.device import toolchain
 from ovkv.device.cache import DiskCache
 from ovkv.device.device import Device
 from ovkv.device.discovery import POCL_PLATFORM, list_devices, select_device
 from ovkv.device.file_pages import drop_file_pages
-from ovkv.device.trial import passes_trial
+from ovkv.device.trial import TrialFailed, passes_trial
 from ovkv.errors import DeviceError
 from ovkv.runtime import vector_unit
-from ovkv.runtime.linear import default_quantization_group
 
 SOURCE = "kernel void fill(global int *y) { y[get_global_id(0)] = VALUE; }"
 
@@ -35,10 +34,11 @@ print(*np.unique(values), device.programs.compilations)
 """
 
 
-def run_fill_script(**variables):
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith(("POCL_", "XDG_CACHE"))}
+def run_fill_script(before="", after="", **variables):
+    ours = ("POCL_", "PYOPENCL_", "XDG_CACHE")
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
     return subprocess.run(
-        [sys.executable, "-c", FILL_SCRIPT],
+        [sys.executable, "-c", before + FILL_SCRIPT + after],
         cwd=Path(__file__).parent.parent,
         env={**inherited, **{name: str(value) for name, value in variables.items()}},
         capture_output=True,
@@ -106,48 +106,56 @@ def test_the_best_of_each_kind_comes_first(monkeypatch):
     assert names == {"CPU": "From the system", "CPU.1": "From pip", "GPU": "Card", "GPU.1": "Integrated"}
 
 
-def test_no_driver(monkeypatch):
+@pytest.mark.parametrize(
+    ("programs", "advice"),
+    [
+        (["apt-get", "sudo"], "`sudo apt-get install pocl-opencl-icd`"),
+        (["dnf"], "`dnf install pocl`"),
+        (["pacman"], "`pacman -S pocl`"),
+        ([], "your system's package manager"),
+    ],
+)
+def test_with_no_driver_the_advice_suits_the_system(monkeypatch, tmp_path, programs, advice):
     def get_platforms():
         raise cl.LogicError("PLATFORM_NOT_FOUND_KHR")
 
+    list_devices()
+    for name in programs:
+        (tmp_path / name).touch(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setattr(cl, "get_platforms", get_platforms)
     assert list_devices() == []
-    with pytest.raises(DeviceError, match="apt-get install pocl-opencl-icd"):
+    with pytest.raises(DeviceError, match=advice) as caught:
         select_device("AUTO")
+    assert ("apt" in str(caught.value)) == ("apt-get" in programs)
 
 
 @pytest.mark.parametrize(("missing", "words"), [("ld", "the linker"), ("libc", "development files")])
 def test_pocl_without_its_tools(monkeypatch, pocl, missing, words):
-    if missing == "ld":
-        monkeypatch.setattr(toolchain.shutil, "which", lambda name: None)
-    else:
-        monkeypatch.setattr(toolchain, "_has_libc_development_files", lambda: False)
+    def fail(*job):
+        raise TrialFailed
+
+    tools = {"zypper"} if missing == "ld" else {"zypper", "ld"}
+    monkeypatch.setattr(toolchain.shutil, "which", lambda name: name in tools)
+    monkeypatch.setattr(toolchain, "_has_libc_development_files", lambda: missing != "libc")
     Device(pocl)  # it can link all the same, as a PoCL with its own tools can
-    monkeypatch.setattr(toolchain, "passes_trial", lambda *_: False)
-    with pytest.raises(DeviceError, match=f"{words}.*apt-get install binutils libc6-dev"):
+    monkeypatch.setattr(toolchain, "passes_trial", fail)
+    with pytest.raises(DeviceError, match=f"{words}.*`zypper install binutils glibc-devel`"):
         Device(pocl)
 
 
-@pytest.mark.parametrize(
-    ("body", "passes"), [("*passed = 1;", True), ("*passed = 0;", False), ("__builtin_trap();", False)]
-)
-def test_a_trial_survives_wrong_answers_and_crashes(pocl, body, passes):
-    assert passes_trial(pocl.handle, f"kernel void trial(global int *passed) {{ {body} }}") == passes
+def trial_of(body):
+    return f'#line 1 "trial.cl"\nkernel void trial(global int *passed) {{ {body} }}'
 
 
-def test_a_trial_that_cannot_start_gives_no_verdict(monkeypatch, pocl):
-    monkeypatch.setattr(sys, "executable", "false")
-    assert passes_trial(pocl.handle, "") is None
+@pytest.mark.parametrize(("body", "passes"), [("*passed = 1;", True), ("*passed = 0;", False), ("unknown();", False)])
+def test_a_trial_answers(pocl, body, passes):
+    assert passes_trial(pocl.handle, trial_of(body)) == passes
 
 
-@pytest.mark.parametrize(("passes", "runs"), [(False, 1), (True, 1), (None, 2)])
-def test_the_probes_verdict_is_cached_and_sets_the_default(monkeypatch, tmp_path, pocl, passes, runs):
-    trials = []
-    monkeypatch.delenv("OVKV_KERNELS", raising=False)
-    monkeypatch.setattr(vector_unit, "processor_flags", lambda: {"avx2"})
-    monkeypatch.setattr(vector_unit, "passes_trial", lambda *job: trials.append(job) or passes)
-    assert [default_quantization_group(Device(pocl, tmp_path)) > 0 for _ in range(2)] == [bool(passes)] * 2
-    assert len(trials) == runs
+def test_a_trial_that_crashes_gives_no_answer(pocl):
+    with pytest.raises(TrialFailed, match="status -"):
+        passes_trial(pocl.handle, trial_of("__builtin_trap();"))
 
 
 def test_the_probe_passes_where_the_processor_has_avx2(tmp_path, pocl):
@@ -170,11 +178,10 @@ def test_programs_are_built_once_and_kept_on_disk(tmp_path, info, capfd):
 
 
 def test_a_warm_start_and_new_sizes_generate_no_code(tmp_path, pocl):
-    assert run_fill_script(XDG_CACHE_HOME=tmp_path).stdout == "7 1\n"
-    libraries = list(tmp_path.rglob("fill.so"))
-    assert len(libraries) == 1
-    assert run_fill_script(XDG_CACHE_HOME=tmp_path).stdout == "7 0\n"
-    assert list(tmp_path.rglob("fill.so")) == libraries
+    count = f"import pathlib; print(len(list(pathlib.Path({str(tmp_path)!r}).rglob('fill.so'))))"
+    assert run_fill_script(after=count, XDG_CACHE_HOME=tmp_path).stdout == "7 1\n1\n"
+    assert run_fill_script(after=count, XDG_CACHE_HOME=tmp_path).stdout == "7 0\n1\n"
+    assert {path.name for path in tmp_path.glob("*/*")} == {"programs"}
 
 
 def test_a_home_that_cannot_be_written(tmp_path, pocl):
@@ -193,24 +200,6 @@ def test_devices_do_not_share_cache_entries(tmp_path):
     assert DiskCache(tmp_path, "one").write("section", "key", b"content")
     assert DiskCache(tmp_path, "one").read("section", "key") == b"content"
     assert DiskCache(tmp_path, "other").read("section", "key") is None
-
-
-@pytest.mark.parametrize(
-    ("allowed", "variables", "affinity"),
-    [
-        ({0, 1}, {}, "1"),
-        ({1}, {}, None),
-        ({0, 1}, {"POCL_MAX_PTHREAD_COUNT": "1"}, None),
-        ({0, 1}, {"POCL_AFFINITY": "0"}, "0"),
-    ],
-)
-def test_threads_are_pinned_only_on_a_whole_machine(monkeypatch, allowed, variables, affinity):
-    monkeypatch.setattr(os, "environ", {"POCL_CACHE_DIR": "unused", **variables})
-    monkeypatch.setattr(os, "sched_getaffinity", lambda pid: allowed, raising=False)
-    monkeypatch.setattr(os, "cpu_count", lambda: 2)
-    monkeypatch.setattr(environment, "_has_user_cache", lambda application: True)
-    environment.prepare_environment()
-    assert os.environ.get("POCL_AFFINITY") == affinity
 
 
 def resident_kilobytes(path):

@@ -14,6 +14,7 @@ from ovkv.api.variable_state import VariableState
 from ovkv.config import resolve
 from ovkv.device.device import Device
 from ovkv.device.discovery import DeviceInfo
+from ovkv.device.forking import ProcessBound
 from ovkv.errors import InputError
 from ovkv.graph.builder import Builder
 from ovkv.graph.dims import SELECTED
@@ -26,7 +27,7 @@ from ovkv.runtime.explain import explain
 from ovkv.runtime.request_state import RequestState
 
 
-class CompiledModel(LikeOpenVino):
+class CompiledModel(LikeOpenVino, ProcessBound):
     """Made by compile_model(). Holds the weights once; safe from many threads."""
 
     _counterpart = ov.CompiledModel

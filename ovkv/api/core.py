@@ -12,8 +12,11 @@ from ovkv.api.members import LikeOpenVino
 from ovkv.api.properties import config_properties, device_properties, ignored_properties, look_up
 from ovkv.config import normalize, resolve
 from ovkv.device.discovery import list_devices
+from ovkv.device.memory import require_memory
+from ovkv.errors import DeviceError
 
 _ALL_DEVICES = ""
+_LEAST_COMPILE_BYTES = 32 << 20  # with less, libraries fail to load, in words that blame the model
 _BUDGETS = ("KV_CACHE_TOKENS", "KV_CACHE_BYTES")
 
 
@@ -45,9 +48,13 @@ class Core(LikeOpenVino):
         """`model` is a Model, an .xml file or its folder."""
         info = choose_device("AUTO" if device_name in (None, "") else device_name)
         settings = _merged(self._settings_for(info.name), normalize(config))
-        return CompiledModel(
-            model if isinstance(model, ov.Model) else loading.read_model(model, weights), info, settings
-        )
+        require_memory(_LEAST_COMPILE_BYTES, "compiling the model")
+        try:
+            return CompiledModel(
+                model if isinstance(model, ov.Model) else loading.read_model(model, weights), info, settings
+            )
+        except MemoryError as error:
+            raise DeviceError(f"Out of memory for compiling the model. {error}".strip()) from error
 
     def set_property(self, device_name: Any = _ALL_DEVICES, properties: Any = None) -> None:
         """set_property(properties) for all devices, or set_property(device_name, properties)."""

@@ -10,6 +10,7 @@ from ovkv.api.compiled_model import CompiledModel
 from ovkv.api.infer_request import InferRequest
 from ovkv.api.members import LikeOpenVino
 from ovkv.api.properties import OPTIMAL_REQUESTS
+from ovkv.device.forking import ProcessBound
 from ovkv.errors import InputError
 from ovkv.runtime.request_state import RequestState
 
@@ -70,7 +71,7 @@ class _QueuedRequest(InferRequest):
         jobs.idle.pop(self._index, None)
 
 
-class AsyncInferQueue(LikeOpenVino):
+class AsyncInferQueue(LikeOpenVino, ProcessBound):
     """As in OpenVINO, a request's state is not reset between its jobs."""
 
     _counterpart = ov.AsyncInferQueue

@@ -19,6 +19,7 @@ from ovkv.api.run import ProfilingInfo, Run
 from ovkv.api.step_inputs import prepare_step
 from ovkv.api.tensors import RequestTensors
 from ovkv.api.variable_state import VariableState
+from ovkv.device.forking import ProcessBound, is_opencl_inherited
 from ovkv.errors import Error, InputError, StateError
 from ovkv.runtime import persistence
 from ovkv.runtime.request_state import RequestState
@@ -40,7 +41,7 @@ def _whole_number(name: str, value: Any, least: int, most: int, why: str = "") -
     return operator.index(value)
 
 
-class InferRequest(LikeOpenVino):
+class InferRequest(LikeOpenVino, ProcessBound):
     """Made by create_infer_request() or fork(). Any thread may use it; while a step runs, other calls are refused."""
 
     _counterpart = ov.InferRequest
@@ -357,7 +358,8 @@ class InferRequest(LikeOpenVino):
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self.close()
+        if not is_opencl_inherited():  # a forked child may leave the block as it exits
+            self.close()
 
 
 def _set_each(setter: Callable[[Any, ov.Tensor], None], member: str, tensors: Any) -> None:

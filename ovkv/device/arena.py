@@ -7,6 +7,9 @@ import weakref
 import numpy as np
 import pyopencl as cl
 
+from ovkv.device.forking import is_opencl_inherited
+from ovkv.device.memory import require_memory
+
 _HUGE_PAGE_BYTES = 2 << 20
 _REGION_BYTES = 64 << 20  # address space only: a page costs memory once it is written
 _ALIGNMENT_BYTES = 256
@@ -22,7 +25,9 @@ class HostArena:
 
     def take(self, nbytes: int) -> np.ndarray:
         if nbytes > len(self._free):
-            self._free = self._map_region(max(nbytes, _REGION_BYTES))
+            region_bytes = max(nbytes, _REGION_BYTES)
+            require_memory(region_bytes, "weights")
+            self._free = self._map_region(region_bytes)
         taken, self._free = self._free[:nbytes], self._free[nbytes + -nbytes % _ALIGNMENT_BYTES :]
         return taken
 
@@ -37,6 +42,8 @@ class HostArena:
 
 
 def _release(queue: cl.CommandQueue, regions: list[mmap.mmap]) -> None:
+    if is_opencl_inherited():
+        return
     # The driver keeps a buffer alive for queued kernels, but knows nothing of the memory under it.
     with contextlib.suppress(cl.Error):
         queue.finish()

@@ -1,7 +1,6 @@
 """A folder of files that are expensive to make and safe to lose."""
 
 import hashlib
-import tempfile
 from pathlib import Path
 
 import platformdirs
@@ -9,16 +8,6 @@ import platformdirs
 from ovkv.files import write_file
 
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
-
-
-def is_writable(folder: Path) -> bool:
-    """Whether files can be made in `folder`, which is created if it is missing."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryFile(dir=folder):
-            return True
-    except OSError:
-        return False
 
 
 def user_cache_folder(application: str) -> Path | None:

@@ -61,10 +61,10 @@ def _with_addresses(count: int) -> struct.Struct:
 class Chain:
     """Takes kernels until link(), and their launches afterwards. Their buffers must outlive the launch."""
 
-    def __init__(self, queue: cl.CommandQueue, programs: ProgramCache) -> None:
+    def __init__(self, queue: cl.CommandQueue, programs: ProgramCache, workers: int) -> None:
         self._queue = queue
         self._programs = programs
-        self._workers = queue.device.max_compute_units
+        self._workers = workers
         self._entries: dict[str, int] = {}
         self._tasks: list[Task] = []
         self.runner: cl.Kernel | None = None

@@ -13,12 +13,16 @@ import pyopencl as cl
 from ovkv.device.cache import DiskCache, user_cache_folder
 from ovkv.device.chain import Buffer, Chain, ChainedKernel
 from ovkv.device.discovery import DeviceInfo
+from ovkv.device.forking import start_using_opencl
+from ovkv.device.limits import free_memory_bytes
+from ovkv.device.memory import require_memory
 from ovkv.device.processor import processor_identity
 from ovkv.device.programs import ProgramCache, assemble_source
 from ovkv.device.toolchain import check_toolchain
 from ovkv.errors import DeviceError
 
 _SMALLEST_BUFFER_BYTES = 4  # OpenCL has no empty buffer
+_UNCHECKED_BYTES = 1 << 20  # so that a pass's small tables cost no system calls
 
 Kernel = cl.Kernel | ChainedKernel
 
@@ -39,6 +43,7 @@ class Device:
     """
 
     def __init__(self, info: DeviceInfo, cache_dir: Path | None = None) -> None:
+        start_using_opencl()
         check_toolchain(info)
         self.info = info
         self.cooperative = _is_cooperative(info)
@@ -59,8 +64,9 @@ class Device:
         folder = user_cache_folder("ovkv") if cache_dir is None else Path(cache_dir)
         self.cache = DiskCache(folder, "\0".join(identity))
         self.programs = ProgramCache(self.context, self.cache)
-        self.chain = Chain(self.queue, self.programs)
+        self.chain = Chain(self.queue, self.programs, info.compute_units)
         self._chaining = False
+        self._unchecked_bytes = 0
 
     def program(
         self, files: Sequence[str], defines: Mapping[str, object] = MappingProxyType({}), source: str = ""
@@ -123,9 +129,22 @@ class Device:
         self.chain.flush()
         cl.enqueue_nd_range_kernel(self.queue, kernel, global_size, local_size)
 
+    def free_bytes(self, weight_bytes: int) -> int:
+        """What the weights, which are in place, leave of the device's memory and of the process's limits."""
+        free = max(self.info.memory_bytes - weight_bytes, 0)
+        allowed = free_memory_bytes() if self.info.uses_host_memory else None
+        return free if allowed is None else min(free, allowed)
+
+    def require_room(self, nbytes: int, purpose: str) -> None:
+        """Raises unless buffers of this many bytes would leave the driver enough of the host's memory."""
+        if self.info.uses_host_memory:
+            require_memory(nbytes, purpose)
+
     def allocate(self, nbytes: int) -> cl.Buffer:
         """A buffer of unspecified content."""
-        return self._buffer(max(int(nbytes), _SMALLEST_BUFFER_BYTES), cl.mem_flags.READ_WRITE, None)
+        # Otherwise PoCL allocates at the first use, and aborts if it cannot. Pages still cost nothing until written.
+        at_once = 0 if self.info.is_gpu else cl.mem_flags.ALLOC_HOST_PTR
+        return self._buffer(max(int(nbytes), _SMALLEST_BUFFER_BYTES), cl.mem_flags.READ_WRITE | at_once, None)
 
     def upload(self, array: np.ndarray) -> cl.Buffer:
         """A buffer holding a copy of `array`."""
@@ -143,6 +162,12 @@ class Device:
             raise DeviceError(
                 f"A buffer of {nbytes:,} bytes is past {self.info.name}'s limit of {self.max_allocation_bytes:,}."
             )
+        if not flags & cl.mem_flags.USE_HOST_PTR:
+            if self._unchecked_bytes + nbytes < _UNCHECKED_BYTES:
+                self._unchecked_bytes += nbytes
+            else:
+                self.require_room(nbytes, "a buffer")
+                self._unchecked_bytes = 0
         try:
             buffer = Buffer(self.context, flags, nbytes, host)
         except cl.Error as error:

@@ -7,7 +7,11 @@ from dataclasses import dataclass, field
 
 import pyopencl as cl
 
-from ovkv.device.environment import prepare_environment
+from ovkv.device.drivers import loading_failures
+from ovkv.device.environment import starting_drivers, user_sets_threads, work_folder
+from ovkv.device.forking import start_using_opencl
+from ovkv.device.limits import usable_cores
+from ovkv.device.packages import how_to_install
 from ovkv.errors import DeviceError
 
 POCL_PLATFORM = "Portable Computing Language"
@@ -19,7 +23,7 @@ class DeviceInfo:
     full_name: str
     platform: str
     driver: str
-    compute_units: int
+    compute_units: int  # of a CPU, those that this process may use
     memory_bytes: int
     handle: cl.Device = field(repr=False)
 
@@ -27,10 +31,16 @@ class DeviceInfo:
     def is_gpu(self) -> bool:
         return self.name.startswith("GPU")
 
+    @property
+    def uses_host_memory(self) -> bool:
+        return not self.is_gpu or _is_integrated(self.handle)
+
 
 def list_devices() -> list[DeviceInfo]:
     """CPUs, then GPUs, the best of each kind first. Empty when there is no driver."""
-    handles = _all_handles()
+    start_using_opencl()
+    with starting_drivers():
+        handles = _all_handles()
     # A simulator such as Oclgrind claims every type; it counts as a CPU.
     cpus = sorted((handle for handle in handles if handle.type & cl.device_type.CPU), key=_cpu_rank, reverse=True)
     gpus = sorted((handle for handle in handles if not handle.type & cl.device_type.CPU), key=_is_integrated)
@@ -45,7 +55,7 @@ def select_device(name: str) -> DeviceInfo:
     """AUTO is a GPU if there is one. GPU.0 is GPU."""
     devices = list_devices()
     if not devices:
-        raise DeviceError(f"No OpenCL device was found. Install a driver: {_driver_command()}")
+        raise DeviceError(f"No OpenCL device was found. {_driver_advice()}{loading_failures()}")
     wanted = name.upper().removesuffix(".0")
     if wanted == "AUTO":
         return next((device for device in devices if device.is_gpu), devices[0])
@@ -53,11 +63,10 @@ def select_device(name: str) -> DeviceInfo:
         if device.name == wanted:
             return device
     known = ", ".join(f"{device.name} ({device.full_name})" for device in devices)
-    raise DeviceError(f"There is no device named {name!r}. The devices are AUTO, {known}.")
+    raise DeviceError(f"There is no device named {name!r}. The devices are AUTO, {known}.{loading_failures()}")
 
 
 def _all_handles() -> list[cl.Device]:
-    prepare_environment()
     try:
         platforms = cl.get_platforms()
     except cl.Error:
@@ -86,19 +95,22 @@ def _is_integrated(handle: cl.Device) -> bool:
 
 
 def _describe(name: str, handle: cl.Device) -> DeviceInfo:
+    units = handle.max_compute_units
+    if handle.type & cl.device_type.CPU and not user_sets_threads():
+        units = min(units, usable_cores())  # the driver has more threads if something else started it
     return DeviceInfo(
         name=name,
         full_name=handle.name.strip(),
         platform=handle.platform.name.strip(),
         driver=handle.driver_version.strip(),
-        compute_units=handle.max_compute_units,
+        compute_units=units,
         memory_bytes=handle.global_mem_size,
         handle=handle,
     )
 
 
-def _driver_command() -> str:
-    system = "`sudo apt-get install pocl-opencl-icd` (Debian, Ubuntu) or `sudo dnf install pocl` (Fedora)"
-    if sys.platform == "linux" and platform.machine() == "x86_64":
-        return f"`pip install pocl-binary-distribution`, or {system}, or your GPU vendor's."
-    return f"{system}, or your GPU vendor's."
+def _driver_advice() -> str:
+    has_wheel = sys.platform == "linux" and platform.machine() == "x86_64"
+    pip = "with `pip install pocl-binary-distribution` or " if has_wheel else ""
+    folder = "" if work_folder() else " PoCL needs a folder that it can write: set POCL_CACHE_DIR."
+    return f"Install your GPU's driver, or PoCL {pip}{how_to_install('pocl')}.{folder}"

@@ -1,6 +1,7 @@
 """Builds OpenCL programs, each once: in memory for this process and as a binary on disk for the next."""
 
 import functools
+import os
 import threading
 import warnings
 from collections.abc import Mapping, Sequence
@@ -9,9 +10,17 @@ from pathlib import Path
 import pyopencl as cl
 
 from ovkv.device.cache import DiskCache
+from ovkv.device.discovery import POCL_PLATFORM
+from ovkv.device.environment import require_disk_space
+from ovkv.device.memory import require_address_space, require_memory
 from ovkv.errors import DeviceError
 
 BUILD_OPTIONS = ("-cl-std=CL1.2", "-w")
+_OPTION_VARIABLES = ("PYOPENCL_BUILD_OPTIONS", "POCL_EXTRA_BUILD_FLAGS")  # they add to every build
+# What the largest programs take on PoCL, with a margin. A context's first compilation loads the compiler's libraries.
+_FIRST_COMPILE_BYTES, _COMPILE_BYTES, _LOAD_BYTES = 128 << 20, 48 << 20, 1 << 20
+_POCL_BINARY_BYTES = 256 << 20  # address space that PoCL takes, unchecked, to measure a binary
+_POCL_COMPILE_DISK_BYTES = 8 << 20
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 _KERNEL_FOLDER = _PACKAGE / "opencl" if (_PACKAGE / "opencl").is_dir() else _PACKAGE.parent / "opencl"
@@ -39,16 +48,18 @@ class ProgramCache:
         self.compilations = 0
         self._context = context
         self._disk = disk
+        self._is_pocl = context.devices[0].platform.name == POCL_PLATFORM
         self._programs: dict[str, cl.Program] = {}
         self._lock = threading.Lock()
 
     def get(self, *sources: str) -> cl.Program:
         """Several sources are compiled apart and linked."""
-        key = "\0".join([str(BUILD_OPTIONS), *sources])
+        key = "\0".join([str(BUILD_OPTIONS), *(os.environ.get(name, "") for name in _OPTION_VARIABLES), *sources])
         with self._lock:
             if key not in self._programs:
                 with warnings.catch_warnings():
                     warnings.simplefilter("ignore", cl.CompilerWarning)  # some drivers log even a clean build
+                    warnings.filterwarnings("ignore", "Pre-build attribute access")  # about pyopencl's own cache
                     self._programs[key] = self._load(key) or self._compile(key, sources)
             return self._programs[key]
 
@@ -56,14 +67,21 @@ class ProgramCache:
         binary = self._disk.read("programs", key)
         if not binary:
             return None
+        require_memory(_LOAD_BYTES, "loading a kernel")
+        if self._is_pocl:
+            require_disk_space(len(binary))
         try:
             return cl.Program(self._context, self._context.devices, [binary]).build(list(BUILD_OPTIONS))
         except cl.Error:
             return None
 
     def _compile(self, key: str, sources: Sequence[str]) -> cl.Program:
-        # From a bare program pyopencl neither keeps a second cache nor leaves failed sources in the temporary folder.
-        parts = [cl.Program(cl._cl._Program(self._context, source)) for source in sources]
+        nbytes = _COMPILE_BYTES if self.compilations else _FIRST_COMPILE_BYTES
+        require_memory(nbytes, "compiling a kernel")
+        if self._is_pocl:
+            require_address_space(nbytes + _POCL_BINARY_BYTES, "compiling a kernel")
+            require_disk_space(_POCL_COMPILE_DISK_BYTES)
+        parts = [cl.Program(self._context, source) for source in sources]
         try:
             if len(parts) == 1:
                 program = parts[0].build(list(BUILD_OPTIONS))

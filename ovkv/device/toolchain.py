@@ -5,7 +5,8 @@ import sys
 from pathlib import Path
 
 from ovkv.device.discovery import POCL_PLATFORM, DeviceInfo
-from ovkv.device.trial import passes_trial
+from ovkv.device.packages import how_to_install
+from ovkv.device.trial import TrialFailed, passes_trial
 from ovkv.errors import DeviceError
 
 _LIBC_PATTERNS = ("lib/libc.so", "lib64/libc.so", "lib/*-linux-*/libc.so")
@@ -19,12 +20,14 @@ def check_toolchain(info: DeviceInfo) -> None:
     if not _has_libc_development_files():
         missing.append("the C library's development files")
     # Some builds of PoCL bring their own linker, so only a real failure refuses the device.
-    if missing and not passes_trial(info.handle, _SMALLEST_KERNEL):
-        raise DeviceError(
-            f"PoCL cannot build kernels without {' and '.join(missing)}. Run "
-            "`sudo apt-get install binutils libc6-dev` (Debian, Ubuntu) or "
-            "`sudo dnf install binutils glibc-devel` (Fedora)."
-        )
+    if missing:
+        try:
+            passes_trial(info.handle, _SMALLEST_KERNEL)
+        except TrialFailed as failure:
+            raise DeviceError(
+                f"PoCL cannot build kernels without {' and '.join(missing)}. "
+                f"Install what is missing {how_to_install('linker')}."
+            ) from failure
 
 
 def _has_libc_development_files() -> bool:

@@ -1,51 +1,54 @@
-"""Runs a kernel in a child process, for code that may abort the driver or hit an illegal instruction.
-
-The child loads this file alone, so it imports nothing from ovkv.
-"""
+"""Runs a kernel in a child process, for code that may abort the driver or hit an illegal instruction."""
 
 import json
 import os
+import re
 import subprocess
 import sys
 from collections.abc import Sequence
 
 import pyopencl as cl
 
+from ovkv.device.environment import driver_settings
+from ovkv.errors import DeviceError
+
 _TIMEOUT_SECONDS = 120
-_STARTED, _PASSED = "trial started", "trial passed"
-_STOPPED_FROM_OUTSIDE = (-2, -9, -15)  # SIGINT, SIGKILL, SIGTERM
+_YES, _NO = "trial: yes", "trial: no"
+# The compiler's complaint about a line of the source. A full disk fails a build too, but names no line.
+_REFUSED_SOURCE = re.compile(r"(?m)^error: \w+\.cl:\d+|^\w+\.cl:\d+:\d+: error")
+
+# The child finds its modules where this process did.
+_CHILD = """
+import json, sys
+job = json.load(sys.stdin)
+sys.path[:] = job.pop("path")
+from ovkv.device.trial import run_trial
+run_trial(**job)
+"""
 
 
-def passes_trial(handle: cl.Device, source: str, options: Sequence[str] = ()) -> bool | None:
-    """Whether `kernel void trial(global int *passed)` builds, runs as one work-item and sets `*passed` to 1.
+class TrialFailed(DeviceError):
+    """The trial gave no answer: it did not start, crashed, or was stopped. That may not happen again."""
 
-    None if the child never got to try, or was stopped from outside.
-    """
+
+def passes_trial(handle: cl.Device, source: str, options: Sequence[str] = ()) -> bool:
+    """Whether `kernel void trial(global int *passed)` compiles, and as one work-item sets `*passed` to 1."""
     job = {"identity": _identity(handle), "source": source, "options": list(options), "path": sys.path}
     try:
         child = subprocess.run(
-            [sys.executable, "-c", _CHILD, __file__],
-            input=json.dumps(job),
-            env={**os.environ, "PYOPENCL_NO_CACHE": "1"},  # the user's cache folder may be read-only
+            [sys.executable or "python3", "-c", _CHILD],
+            input=json.dumps(job, default=os.fspath),
+            env={**os.environ, **driver_settings(), "PYOPENCL_NO_CACHE": "1"},
             capture_output=True,
             text=True,
             errors="replace",
             timeout=_TIMEOUT_SECONDS,
         )
-    except (OSError, subprocess.TimeoutExpired):
-        return None
-    if _STARTED not in child.stdout or child.returncode in _STOPPED_FROM_OUTSIDE:
-        return None
-    return child.returncode == 0 and _PASSED in child.stdout
-
-
-# The child finds pyopencl where this process did.
-_CHILD = """
-import json, runpy, sys
-job = json.load(sys.stdin)
-sys.path[:] = job.pop("path")
-runpy.run_path(sys.argv[1])["_run_trial"](**job)
-"""
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise TrialFailed(getattr(error, "strerror", None) or f"no answer in {_TIMEOUT_SECONDS} s") from error
+    if _YES not in child.stdout and _NO not in child.stdout:
+        raise TrialFailed(f"{sys.executable} ended with status {child.returncode}. {child.stderr[-500:]}".strip())
+    return _YES in child.stdout
 
 
 def _identity(handle: cl.Device) -> list[str]:
@@ -57,17 +60,22 @@ def _find_device(identity: list[str]) -> cl.Device:
     return next(handle for platform in platforms for handle in platform.get_devices() if _identity(handle) == identity)
 
 
-def _run_trial(identity: list[str], source: str, options: list[str]) -> None:
+def run_trial(identity: list[str], source: str, options: list[str]) -> None:
+    """The child's part."""
     if sys.platform != "win32":
         import resource
 
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a crash is an answer here
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     context = cl.Context([_find_device(identity)])
     queue = cl.CommandQueue(context)
     passed = bytearray(4)
     buffer = cl.Buffer(context, cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR, hostbuf=passed)
-    print(_STARTED, flush=True)
-    cl.Kernel(cl.Program(context, source).build(options), "trial")(queue, (1,), (1,), buffer)
-    cl.enqueue_copy(queue, passed, buffer)
-    if int.from_bytes(passed, sys.byteorder) == 1:
-        print(_PASSED)
+    try:
+        program = cl.Program(context, source).build(options)
+    except cl.Error as error:
+        if not _REFUSED_SOURCE.search(str(error)):
+            raise
+    else:
+        cl.Kernel(program, "trial")(queue, (1,), (1,), buffer)
+        cl.enqueue_copy(queue, passed, buffer)
+    print(_YES if int.from_bytes(passed, sys.byteorder) == 1 else _NO, flush=True)

@@ -8,6 +8,7 @@ import pyopencl as cl
 
 from ovkv.config import Config
 from ovkv.device.device import Device
+from ovkv.device.memory import require_address_space
 from ovkv.errors import DeviceError, InputError
 from ovkv.graph.dims import static
 from ovkv.graph.ir import Graph
@@ -78,7 +79,7 @@ class Engine:
         if config.cache_tokens is not None:
             # One more, so that a partly filled last page never reads as a full cache.
             return PagePool(min(pages_for(config.cache_tokens) + 1, most), page_bytes, _PAGES_PER_WINDOW)
-        default = int(max(self.device.info.memory_bytes - self.plan.store.nbytes, 0) * _DEFAULT_MEMORY_SHARE)
+        default = int(self.device.free_bytes(self.plan.store.nbytes) * _DEFAULT_MEMORY_SHARE)
         # While a buffer grows it exists twice, and the ceiling counts that.
         slack, cost = SLACK_BYTES * (len(parts) + 1), page_bytes + max(parts)
         pages = ((config.cache_bytes or default) - slack) // cost
@@ -101,6 +102,7 @@ class Engine:
     @contextmanager
     def between_passes(self) -> Iterator[None]:
         with self.scheduler.device(), device_errors():
+            require_address_space(0, "using the device")
             yield
 
     def memory_stats(self) -> MemoryStats:
@@ -124,11 +126,9 @@ class Engine:
 
     def release_memory(self) -> None:
         with self.between_passes(), self.pool.locked():
-            self.pool.drop_caches()
-            self.buffers.grow(self.pool.extent, self.pool.extent)  # a waiting step's pages may not exist yet
-            self.pool.compact(self.buffers.copy)
-            self.buffers.resize(self.pool.extent)
             self.plan.release_scratch()
+            self.buffers.compact(self.pool)
+            self.buffers.resize(min(self.pool.extent, self.buffers.capacity))
 
 
 @contextmanager

@@ -9,6 +9,7 @@ import numpy as np
 import pyopencl as cl
 
 from ovkv.device.device import Device
+from ovkv.device.memory import OutOfMemory, require_address_space
 from ovkv.errors import DeviceError
 from ovkv.graph.dims import SELECTED
 from ovkv.graph.ir import Graph, Node
@@ -40,7 +41,12 @@ class Executor:
     def run(self, members: Sequence[Member]) -> None:
         """A plan that is not packable takes one member."""
         try:
+            require_address_space(0, "a step")
             tables = self._run(members)
+        except (OutOfMemory, MemoryError):
+            self._device.queue.finish()
+            self._plan.release_scratch()  # it grew for this pass, and shorter ones may fit without it
+            raise
         except cl.Error as error:
             raise DeviceError(f"The device failed while running a step: {error}") from error
         finally:
@@ -72,9 +78,9 @@ class Executor:
         return tables
 
     def _upload_tables(self, members: Sequence[Member]) -> DeviceTables:
+        self._buffers.cover(self._pool, lambda: [x for step, _ in members for x in step.extension.page_arrays()])
         spans = []
         with self._pool.locked():
-            extent, budget = self._pool.extent, self._pool.total
             for step, tokens in members:
                 extension = step.extension
                 extension.cover(tokens)
@@ -83,7 +89,6 @@ class Executor:
                     for pages, history in zip(extension.pages, extension.histories, strict=True)
                 ]
         tables = DeviceTables(self._device, build_tables(spans, has_bias=bool(self._plan.biases)))
-        self._buffers.grow(extent, budget)
         copies = [member.step.extension.copies for member in members if member.step.extension.copies.size]
         if copies:
             self._buffers.copy(*np.concatenate(copies, 1))

@@ -1,17 +1,21 @@
 """The device memory behind the page pool: for each paged variable a buffer of codes, scales and zero points."""
 
-from collections.abc import Mapping
+import gc
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import pyopencl as cl
 
 from ovkv.device.device import Device
+from ovkv.errors import DeviceError
 from ovkv.runtime.primitive import set_arguments
 from ovkv.state.encoding import PageFormat, StoredVariable
+from ovkv.state.pool import PagePool
 
 SLACK_BYTES = 64  # attention reads whole vectors, which may reach past the last value
 _FIRST_PAGES = 32
 _COPY_GROUPS = 1024
+_WORKING_BYTES = 8 << 20  # growth leaves this for the steps of the requests that already have their pages
 
 
 class PageBuffers:
@@ -27,9 +31,46 @@ class PageBuffers:
         self._group_size = min(64, device.max_group_size) if device.cooperative else 1
         self._kernel = device.kernel(device.program(["pages"]), "copy_pages") if formats else None
 
+    def cover(self, pool: PagePool, page_arrays: Callable[[], list[np.ndarray]]) -> None:
+        """Makes these pages exist. If memory is short, the pool's pages may move to other numbers."""
+
+        def extent() -> int:
+            return max((int(pages.max()) + 1 for pages in page_arrays() if pages.size), default=0)
+
+        with pool.locked():
+            if pool.extent <= self.capacity:
+                return
+            pages, budget = extent(), pool.total
+        try:
+            self.grow(pages, budget)
+        except (DeviceError, cl.Error):
+            # Pages that exist may be free, or hold only reservations, cached prefixes and dropped requests.
+            gc.collect()
+            with pool.locked():
+                self.compact(pool)
+                pages = extent()
+            self.grow(pages, budget)
+
+    def compact(self, pool: PagePool) -> None:
+        """Called with the pool locked. A waiting step's pages may not exist yet, and then hold nothing to copy."""
+        pool.drop_caches()
+        pool.compact(lambda sources, targets: self.copy(*np.array([sources, targets])[:, sources < self.capacity]))
+
     def grow(self, pages: int, most_pages: int) -> None:
+        """Doubles, or when memory is short takes at most half of what is left."""
         if pages > self.capacity:
-            self.resize(max(pages, min(max(2 * self.capacity, _FIRST_PAGES), most_pages)))
+            ahead = max(min(max(2 * self.capacity, _FIRST_PAGES), most_pages) - pages, 0)
+            parts = [size for page in self.formats.values() for size in page.part_bytes]
+            while True:
+                added_bytes = (pages + 2 * ahead - self.capacity) * sum(parts) + self.capacity * max(parts, default=0)
+                try:
+                    self._device.require_room(added_bytes + _WORKING_BYTES, "more pages of the KV cache")
+                    break
+                except DeviceError:
+                    if not ahead:
+                        raise
+                    ahead //= 2
+            self.resize(pages + ahead)
 
     def resize(self, pages: int) -> None:
         """One buffer at a time, so that memory peaks at one buffer's copy above the total."""

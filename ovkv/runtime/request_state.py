@@ -183,9 +183,8 @@ class RequestState:
             try:
                 with pool.locked():
                     pool.take(lease, need, self.paged.reservation)
-                    extent, budget = pool.extent, pool.total
+                engine.buffers.cover(pool, lambda: [lease.pages])
                 pages = lease.pages.reshape(sequences.rows, need // max(sequences.rows, 1))
-                engine.buffers.grow(extent, budget)
                 for name, variable in variables.items() if pages.size else ():
                     engine.buffers.write(name, pages, sequences.kept_slots(), variable)
                 with pool.locked():

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from itertools import accumulate
 from time import perf_counter
 
+from ovkv.device.forking import is_opencl_inherited
+from ovkv.errors import DeviceError
 from ovkv.runtime.chunks import PASS_ROWS
 from ovkv.runtime.executor import Executor
 from ovkv.runtime.step import Cancelled, Member, Step, as_ovkv_error
@@ -54,7 +56,10 @@ class Scheduler:
                 if not step.queued:
                     if self._thread is None:
                         thread = threading.Thread(target=self._work, name="ovkv-scheduler", daemon=True)
-                        thread.start()
+                        try:
+                            thread.start()
+                        except (RuntimeError, MemoryError) as error:
+                            raise DeviceError(f"Out of memory or threads for the scheduler: {error}") from error
                         self._thread = thread
                     step.queued = True
                     self._steps.append(step)
@@ -157,5 +162,5 @@ class Scheduler:
 @atexit.register
 def _close_all() -> None:
     # A daemon thread that is inside the driver when the interpreter ends takes the process down with it.
-    for scheduler in list(_schedulers):
+    for scheduler in [] if is_opencl_inherited() else list(_schedulers):
         scheduler.close()

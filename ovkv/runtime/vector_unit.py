@@ -1,5 +1,6 @@
 """Finds the widest vectors and the integer instructions that a CPU device can really use."""
 
+import logging
 import sys
 import weakref
 from typing import NamedTuple
@@ -8,7 +9,10 @@ from ovkv.device.device import Device
 from ovkv.device.discovery import POCL_PLATFORM
 from ovkv.device.processor import processor_flags
 from ovkv.device.programs import BUILD_OPTIONS, assemble_source
-from ovkv.device.trial import passes_trial
+from ovkv.device.trial import TrialFailed, passes_trial
+from ovkv.errors import DeviceError
+
+logger = logging.getLogger(__name__)
 
 
 class VectorUnit(NamedTuple):
@@ -45,6 +49,8 @@ kernel void trial(global int *passed) {
 }
 """
 
+_VERDICTS = {True: b"yes", False: b"cannot"}  # not "no", which ovkv 0.1 stored after a failure too
+
 _answers: weakref.WeakKeyDictionary[Device, VectorUnit] = weakref.WeakKeyDictionary()
 
 
@@ -64,11 +70,34 @@ def can_chain(device: Device) -> bool:
 
 
 def _works(device: Device, unit: VectorUnit) -> bool:
-    source = assemble_source(["cpu_vectors"], unit.defines, _TRIAL)
-    answer = device.cache.read("probes", source)
-    if answer is not None:
-        return answer == b"yes"
-    passed = passes_trial(device.info.handle, source, BUILD_OPTIONS)
-    if passed is not None:
-        device.cache.write("probes", source, b"yes" if passed else b"no")
-    return bool(passed)
+    """The unit decides how activations are rounded, so a failure that is not the unit's must not choose it."""
+    source = _trial_source(unit)
+    stored = device.cache.read("probes", source)
+    if stored in _VERDICTS.values():
+        return stored == _VERDICTS[True]
+    try:
+        passed = passes_trial(device.info.handle, source, BUILD_OPTIONS)
+    except TrialFailed:
+        _check_that_trials_run(device)
+        try:
+            passed = passes_trial(device.info.handle, source, BUILD_OPTIONS)
+        except TrialFailed as failure:
+            logger.warning("The driver fails on %s, so ovkv is slower and rounds differently: %s", unit.flag, failure)
+            return False
+    device.cache.write("probes", source, _VERDICTS[passed])
+    return passed
+
+
+def _check_that_trials_run(device: Device) -> None:
+    try:
+        passes_trial(device.info.handle, _trial_source(PORTABLE), BUILD_OPTIONS)
+    except TrialFailed as failure:
+        raise DeviceError(
+            f"Cannot try the processor's instructions in a child process: {failure}\n"
+            "Check that there is disk space and memory. If this program cannot start Python, compile any model once "
+            "from a plain Python with the same cache folder, which keeps the answer"
+        ) from failure
+
+
+def _trial_source(unit: VectorUnit) -> str:
+    return assemble_source(["cpu_vectors"], unit.defines, _TRIAL)
