@@ -22,6 +22,7 @@ from ovkv.device.toolchain import check_toolchain
 from ovkv.errors import DeviceError
 
 _SMALLEST_BUFFER_BYTES = 4  # OpenCL has no empty buffer
+_ALIGNMENT_BYTES = 128  # of OpenCL's largest vector
 _UNCHECKED_BYTES = 1 << 20  # so that a pass's small tables cost no system calls
 
 Kernel = cl.Kernel | ChainedKernel
@@ -146,6 +147,18 @@ class Device:
         at_once = 0 if self.info.is_gpu else cl.mem_flags.ALLOC_HOST_PTR
         return self._buffer(max(int(nbytes), _SMALLEST_BUFFER_BYTES), cl.mem_flags.READ_WRITE | at_once, None)
 
+    def allocate_state(self, nbytes: int) -> cl.Buffer:
+        """As allocate(), for buffers that come and go with requests. It must outlive every command that uses it.
+
+        A CPU driver's aligned allocation never fits in the hole that an equal one left, so malloc's is used.
+        """
+        if self.info.is_gpu or not 0 < nbytes <= self.max_allocation_bytes:
+            return self.allocate(nbytes)
+        self._count_allocation(nbytes)
+        memory = np.empty(nbytes + _ALIGNMENT_BYTES, np.uint8)
+        aligned = memory[-memory.ctypes.data % _ALIGNMENT_BYTES :][:nbytes]
+        return self._buffer(nbytes, cl.mem_flags.READ_WRITE | cl.mem_flags.USE_HOST_PTR, aligned)
+
     def upload(self, array: np.ndarray) -> cl.Buffer:
         """A buffer holding a copy of `array`."""
         if array.nbytes == 0:
@@ -157,17 +170,20 @@ class Device:
         """A read-only buffer that is `array` itself on a CPU. The array must outlive every command that uses it."""
         return self._buffer(array.nbytes, cl.mem_flags.READ_ONLY | cl.mem_flags.USE_HOST_PTR, array)
 
+    def _count_allocation(self, nbytes: int) -> None:
+        if self._unchecked_bytes + nbytes < _UNCHECKED_BYTES:
+            self._unchecked_bytes += nbytes
+        else:
+            self.require_room(nbytes, "a buffer")
+            self._unchecked_bytes = 0
+
     def _buffer(self, nbytes: int, flags: int, host: np.ndarray | None) -> cl.Buffer:
         if nbytes > self.max_allocation_bytes:
             raise DeviceError(
                 f"A buffer of {nbytes:,} bytes is past {self.info.name}'s limit of {self.max_allocation_bytes:,}."
             )
         if not flags & cl.mem_flags.USE_HOST_PTR:
-            if self._unchecked_bytes + nbytes < _UNCHECKED_BYTES:
-                self._unchecked_bytes += nbytes
-            else:
-                self.require_room(nbytes, "a buffer")
-                self._unchecked_bytes = 0
+            self._count_allocation(nbytes)
         try:
             buffer = Buffer(self.context, flags, nbytes, host)
         except cl.Error as error:

@@ -46,7 +46,7 @@ class DenseState:
     def next_buffer(self, device: Device, name: str, capacity: int) -> cl.Buffer:
         spare = self._spares.get(name)
         if spare is None or spare.size != capacity:
-            spare = self._spares[name] = device.allocate(capacity)
+            spare = self._spares[name] = device.allocate_state(capacity)
         return spare
 
     def commit(self, written: dict[str, DenseValue]) -> None:
