@@ -1,5 +1,6 @@
 """One choice of a call: from each step's logits to the text that may be sent."""
 
+import codecs
 from collections.abc import Sequence
 
 import numpy as np
@@ -33,10 +34,11 @@ class Choice:
         self.token_ids.append(token_id)
         ended = token_id in self._model.stop_ids
         last = ended or len(self.token_ids) == self._max_tokens
+        piece = "" if ended else self._text.add(token_id)
         if self._top_logprobs is not None and not ended:
-            self._held_scores.append(self._score(logits, token_id, self._top_logprobs))
-
-        piece = ("" if ended else self._text.add(token_id)) + (self._text.finish() if last else "")
+            self._held_scores.append(self._score(logits, token_id, piece, self._top_logprobs))
+        if last:
+            piece += self._text.finish()
         self._decoded_chars += len(piece)
         text = self._stops.add(piece) + (self._stops.release() if last else "")
         self.sent_text += text
@@ -51,7 +53,7 @@ class Choice:
         reason = "stop" if ended or self._stops.found else "length"
         return Delta(self._index, text, scores, reason if self.finished else None)
 
-    def _score(self, logits: np.ndarray, token_id: int, num_top: int) -> TokenScores:
+    def _score(self, logits: np.ndarray, token_id: int, piece: str, num_top: int) -> TokenScores:
         shifted = logits.astype(np.float64) - logits.max()
         logprobs = shifted - np.log(np.exp(shifted).sum())
 
@@ -60,4 +62,8 @@ class Choice:
 
         best = np.argpartition(-logits, min(num_top, len(logits) - 1))[:num_top].tolist()
         best.sort(key=lambda each: (-logits[each], each))
-        return TokenScores(candidate(token_id), list(map(candidate, best)), self._decoded_chars)
+        chosen = candidate(token_id)
+        # The piece may start with a U+FFFD for earlier tokens, whose character this one did not complete.
+        own_text = codecs.getincrementaldecoder("utf-8")("replace").decode(chosen.token)
+        offset_chars = self._decoded_chars + max(len(piece) - len(own_text), 0)
+        return TokenScores(chosen, list(map(candidate, best)), offset_chars)

@@ -18,7 +18,7 @@ from ovkv.cli.serve.limits import MAX_UNREAD_DELTAS
 from ovkv.cli.serve.prefills import Prefills
 from ovkv.cli.serve.sizing import SizedJob, own_pages
 from ovkv.errors import InputError, StateError
-from ovkv.text.language_model import LanguageModel, feed
+from ovkv.text.language_model import LanguageModel
 
 
 class Generation:
@@ -105,14 +105,18 @@ class Generation:
         return request.results["logits"][0, -1]
 
     def _decode(self, number: int, choice: Choice, request: ovkv.InferRequest) -> None:
+        self._requests.append(request)
+        token_ids = list(self._sized.prompts[number])
         while not choice.finished and not self._stopped.is_set():
-            self._advance(choice, feed(request, choice.token_ids[-1:]))
-        if isinstance(chat := self._sized.job.prompts[number], Chat) and not self._stopped.is_set():
+            token_ids.append(choice.token_ids[-1])
+            self._advance(choice, self._model.catch_up(request, token_ids))
+        may_be_cached = len(token_ids) <= self._model.cut_independent_tokens
+        if isinstance(chat := self._sized.job.prompts[number], Chat) and may_be_cached and not self._stopped.is_set():
             self._prepare_follow_up(chat, self._sized.prompts[number], choice, request)
 
     def _prepare_follow_up(self, chat: Chat, prompt: list[int], choice: Choice, request: ovkv.InferRequest) -> None:
         held_ids, page_tokens = prompt + choice.token_ids[:-1], self._model.compiled.memory_stats().page_tokens
-        promised = own_pages(len(prompt), self._sized.max_tokens, page_tokens)
+        promised = own_pages(len(prompt), self._sized.max_tokens, page_tokens, self._model.cut_independent_tokens)
         correction = plan_correction(self._model.tokenizer, chat, choice.sent_text, held_ids, promised, page_tokens)
         if correction is not None:
             # The reply stands though its state cannot be rewound, or its new tokens pass the model's last position.

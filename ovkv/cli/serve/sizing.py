@@ -11,10 +11,11 @@ from ovkv.text.language_model import LanguageModel
 _TOO_LONG = "context_length_exceeded"
 
 
-def own_pages(prompt_tokens: int, max_tokens: int, page_tokens: int) -> range:
+def own_pages(prompt_tokens: int, max_tokens: int, page_tokens: int, cut_independent_tokens: int) -> range:
     """The places of the pages that each choice may come to hold alone. The earlier ones are shared."""
     most_tokens = prompt_tokens + max_tokens - 1  # the last token is never fed
-    return range(prompt_tokens // page_tokens, -(-most_tokens // page_tokens))
+    starts_again = prompt_tokens <= cut_independent_tokens < most_tokens  # see LanguageModel.catch_up
+    return range(0 if starts_again else prompt_tokens // page_tokens, -(-most_tokens // page_tokens))
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,7 +68,7 @@ class Sizer:
     def _pages(self, lengths: list[int], n: int, max_tokens: int) -> int:
         pages = 0
         for length in lengths:
-            own = own_pages(length, max_tokens, self.page_tokens)
+            own = own_pages(length, max_tokens, self.page_tokens, self.model.cut_independent_tokens)
             # While forks copy the prompt's partly filled page, the original is held too.
             pages += own.start + n * (own.stop - own.start) + (n > 1)
         return pages
