@@ -40,6 +40,13 @@ def test_without_keys_all_callers_are_one_tenant(start):
     assert server.complete("o" * 40, key="two").usage.prompt_tokens_details.cached_tokens == 32
 
 
+def test_metrics_show_what_the_prefix_cache_holds(start, tight_model):
+    server = start()
+    server.complete("o" * 40, max_tokens=1)
+    server.wait_until_idle()
+    assert server.metric("ovkv_bytes_cached") == tight_model.compiled.memory_stats().bytes_cached > 0
+
+
 def test_more_work_than_the_budget_holds_all_completes(start):
     server = start()
 

@@ -135,6 +135,7 @@ class Engine:
             pages_free=memory.pages_free,
             pages_promised=admission.promised_pages,
             bytes_used=memory.bytes_used,
+            bytes_cached=memory.bytes_cached,
             open_requests=memory.requests,
         )
         return {"local": stats}

@@ -81,6 +81,7 @@ class EngineStats(NamedTuple):
     pages_free: int
     pages_promised: int
     bytes_used: int
+    bytes_cached: int
     open_requests: int
 
 

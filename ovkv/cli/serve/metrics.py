@@ -13,6 +13,7 @@ _ENGINE_GAUGES = {
     "pages_free": "Pages that a step could get now",
     "pages_promised": "Pages that the running calls may come to hold",
     "bytes_used": "Bytes of cache that open requests hold",
+    "bytes_cached": "Bytes that only the prefix cache holds",
     "open_requests": "Infer requests that are open",
 }
 _SECONDS = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 25, 60, 120, 300)
