@@ -2,9 +2,13 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path, PurePosixPath
+
+if sys.platform != "win32":
+    import resource
 
 _PROCESS = Path("/proc/self")
 _NO_LIMIT = 1 << 62  # version 1 writes "none" as a number above this
@@ -28,6 +32,13 @@ def usable_cores() -> int:
 def free_memory_bytes() -> int | None:
     """What the tightest limit still allows. Here and below, None means that there is no limit."""
     return min((room for room in (free_address_bytes(), free_cgroup_bytes()) if room is not None), default=None)
+
+
+def is_address_space_limited() -> bool:
+    """Quick enough for every pass."""
+    return sys.platform != "win32" and any(
+        resource.getrlimit(kind)[0] != resource.RLIM_INFINITY for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA)
+    )
 
 
 def free_address_bytes() -> int | None:

@@ -9,7 +9,7 @@ from contextlib import ExitStack, suppress
 
 import numpy as np
 
-from ovkv.device.limits import free_cgroup_bytes
+from ovkv.device.limits import free_cgroup_bytes, is_address_space_limited
 from ovkv.errors import DeviceError
 
 # A large allocation leaves more than a small one needs, so that it cannot be the end of all steps.
@@ -31,6 +31,8 @@ def require_memory(nbytes: int, purpose: str) -> None:
 
 def require_address_space(nbytes: int, purpose: str) -> None:
     """Takes microseconds, and touches no page."""
+    if not nbytes and not is_address_space_limited():
+        return
     try:
         try:
             _map(_with_spare(nbytes)).close()
