@@ -175,7 +175,7 @@ def _follow_mask(
     hidden = _hidden_tokens(mask, first)
     visible = mask[:, -tokens:] != 0 if any(row and row[-1] >= past for row in hidden) else None
     pairs = zip(hidden, histories, strict=True)
-    return tuple(RowHistory(old.hidden + row if first else row, old.shifts) for row, old in pairs), visible
+    return tuple(old.with_mask(past, old.hidden + row if first else row) for row, old in pairs), visible
 
 
 def _follow_positions(

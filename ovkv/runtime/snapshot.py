@@ -89,6 +89,7 @@ def _describe(snapshot: Snapshot) -> dict[str, Any]:
                 "next_position": row.next_position,
                 "padding": row.hidden,
                 "shifts": row.history.shifts,
+                **({"revisions": row.history.revisions} if row.history.revisions else {}),
             }
             for row in snapshot.rows
         ],
@@ -179,10 +180,7 @@ def _parse(description: dict[str, Any], tensors: Mapping[str, np.ndarray]) -> Sn
     """Casts each value to its type, and then requires that the result describes itself as the file does."""
     length, limits = int(description["length"]), description["window"]
     window = None if limits is None else Window(int(limits["size"]), int(limits["sinks"]))
-    histories = tuple(
-        RowHistory(tuple(map(int, row["padding"])), tuple((int(token), int(shift)) for token, shift in row["shifts"]))
-        for row in description["rows"]
-    )
+    histories = tuple(map(_parse_row, description["rows"]))
     valid_window = not window or (0 < window.size <= MAX_LENGTH and 0 <= window.sinks <= MAX_LENGTH)
     if not (0 <= length <= MAX_LENGTH and valid_window and all(_is_possible(row, length) for row in histories)):
         raise ValueError("its length, window, padding or shifts are out of range")
@@ -206,11 +204,20 @@ def _parse(description: dict[str, Any], tensors: Mapping[str, np.ndarray]) -> Sn
     return snapshot
 
 
+def _parse_row(row: dict[str, Any]) -> RowHistory:
+    return RowHistory(
+        tuple(map(int, row["padding"])),
+        tuple((int(token), int(shift)) for token, shift in row["shifts"]),
+        tuple((int(first), tuple(map(int, tokens))) for first, tokens in row.get("revisions", ())),
+    )
+
+
 def _is_possible(row: RowHistory, length: int) -> bool:
     def ascend(tokens: Iterable[int]) -> bool:
         return all(first < second for first, second in pairwise([-1, *tokens, length]))
 
     in_range = all(abs(shift) <= 2 * MAX_LENGTH for _, shift in row.shifts)
+    in_range &= all(ascend([*tokens, first]) for first, tokens in row.revisions)
     return in_range and ascend(row.hidden) and ascend(token for token, _ in row.shifts)
 
 

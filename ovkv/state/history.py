@@ -1,6 +1,6 @@
 """What a row remembers so that its mask and positions can be derived."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,6 +11,8 @@ class RowHistory:
 
     hidden: tuple[int, ...] = ()  # tokens that the mask hides, ascending
     shifts: tuple[tuple[int, int], ...] = ()  # (first token, shift), wherever given positions changed the shift
+    # (first token of a step, the earlier tokens that its mask hid or showed again), so that a trim can undo it
+    revisions: tuple[tuple[int, tuple[int, ...]], ...] = ()
 
     @property
     def shift(self) -> int:
@@ -20,14 +22,26 @@ class RowHistory:
         return length - len(self.hidden) + self.shift
 
     def cut(self, length: int) -> "RowHistory":
+        hidden = set(self.hidden)
+        for first_token, tokens in self.revisions:
+            if first_token >= length:
+                hidden.symmetric_difference_update(tokens)
         return RowHistory(
-            tuple(token for token in self.hidden if token < length),
+            tuple(token for token in sorted(hidden) if token < length),
             tuple(shift for shift in self.shifts if shift[0] < length),
+            tuple(revision for revision in self.revisions if revision[0] < length),
         )
+
+    def with_mask(self, first_token: int, hidden: tuple[int, ...]) -> "RowHistory":
+        """Records a step whose mask hides these tokens, of the past and of its own."""
+        if hidden == self.hidden:
+            return self
+        changed = tuple(token for token in sorted(set(hidden) ^ set(self.hidden)) if token < first_token)
+        return RowHistory(hidden, self.shifts, self.revisions + ((first_token, changed),) * bool(changed))
 
     def with_positions(self, first_token: int, departures: np.ndarray, visible: np.ndarray) -> "RowHistory":
         """Records new tokens whose positions are `departures` away from the derived ones."""
         tokens = np.flatnonzero(visible)
         changes = tokens[np.diff(departures[tokens], prepend=0) != 0]
         added = tuple((first_token + int(token), self.shift + int(departures[token])) for token in changes)
-        return RowHistory(self.hidden, self.shifts + added)
+        return replace(self, shifts=self.shifts + added)

@@ -1,4 +1,5 @@
 import gc
+import io
 
 import numpy as np
 import pytest
@@ -137,3 +138,20 @@ def test_numpy_integers_are_lengths():
     fork = request_after(compiled, IDS).fork(np.int64(30))
     fork.trim(np.int32(5))
     assert_continues(fork, compiled, IDS[:25])
+
+
+@pytest.mark.parametrize("through_a_snapshot", [False, True])
+def test_going_back_undoes_what_later_masks_did_to_earlier_tokens(through_a_snapshot):
+    def masked(request, end, *hidden):
+        step(request, ids[end - 1 : end], attention_mask=np.isin(np.arange(end), hidden, invert=True)[None])
+        return request
+
+    compiled, ids, file = compile_shared(), tokens(20), io.BytesIO()
+    request = masked(masked(request_after(compiled, ids[:10]), 11, 2, 3), 12, 3, 7)
+    if through_a_snapshot:
+        request.save_state(file)
+        request.load_state(io.BytesIO(file.getvalue()))
+    expected = step(masked(request_after(compiled, ids[:10]), 11, 2, 3), ids[11:])
+    np.testing.assert_array_equal(step(request.fork(11), ids[11:]), expected)
+    request.trim(2)
+    np.testing.assert_array_equal(step(request, ids[10:]), solo_logits(compiled, ids)[:, 10:])
