@@ -134,9 +134,12 @@ class Scheduler:
             if step.batch <= room or not members:
                 members.append(Member(step, 1))
                 room -= step.batch
-        # Prompts share what is left equally, and always get some, so none waits for another to finish.
-        room = max(room, _SHORTEST_PART)
-        prompts = sorted(prompts[: room // _SHORTEST_PART], key=lambda step: step.batch * step.remaining_tokens)
+        # Prompts share what is left equally, and always get some. If there are too many, half the places go to the
+        # oldest, so that all end, and half to the shortest, so that a few tokens never wait for thousands.
+        room = max(room, 2 * _SHORTEST_PART)
+        places = room // _SHORTEST_PART
+        oldest, others = prompts[: places // 2], sorted(prompts[places // 2 :], key=_remaining_rows)
+        prompts = sorted((oldest + others)[:places], key=_remaining_rows)
         for index, step in enumerate(prompts):
             tokens = min(step.chunk_tokens, room // (len(prompts) - index) // step.batch)
             if decoding or self._expected > len(steps):
@@ -157,6 +160,10 @@ class Scheduler:
         for step, tokens in members:
             step.advance(tokens)
         return {step: None for step, _ in members if not step.remaining_tokens}
+
+
+def _remaining_rows(step: Step) -> int:
+    return step.batch * step.remaining_tokens
 
 
 @atexit.register

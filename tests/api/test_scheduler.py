@@ -93,6 +93,22 @@ def test_forks_that_decode_together_keep_their_bits(monkeypatch):
     assert max(gate.sizes) > 32
 
 
+def test_a_short_prompt_passes_many_long_ones(monkeypatch):
+    compiled = compile_private()
+    *long, short = (compiled.create_infer_request("last") for _ in range(41))
+    with PassGate(compiled, monkeypatch) as gate:
+        for request in long:
+            request.start_async({"input_ids": as_batch(tokens(400))})
+        gate.wait_for_pass()
+        short.start_async({"input_ids": as_batch(tokens(5))})
+        for _ in range(2):
+            gate.let_one_through()
+        gate.wait_for_pass()
+        assert short.wait_for(0)
+        for request in long:
+            request.cancel()
+
+
 def test_others_keep_decoding_during_a_long_prefill(monkeypatch):
     compiled = compile_shared()
     reader, talker = compiled.create_infer_request(), request_after(compiled, PAST)

@@ -1,4 +1,4 @@
-"""Keeps the line of prompts inside the runtime short. It shares a pass among its first few, and the rest wait."""
+"""Keeps the line of prompts inside the runtime short. It knows no tenants, and takes the oldest and shortest."""
 
 import threading
 from collections import defaultdict
