@@ -82,9 +82,10 @@ def test_a_decoder_passes_every_check():
         (graphs.recurrent_cell, {"shared passes", "other steps", "trim"}),
         (graphs.bare_concat, {"shared passes", "other steps", "trim"}),
         (exported("4/mamba"), {"shared passes", "other steps", "trim"}),
+        (exported("4/zamba2"), {"shared passes", "other steps", "trim"}),
         (exported("4/qwen2_vl"), set()),
     ],
-    ids=["cross-attention", "stateless", "recurrent", "growing", "mamba", "multimodal"],
+    ids=["cross-attention", "stateless", "recurrent", "growing", "mamba", "zamba2", "multimodal"],
 )
 def test_other_models_get_the_checks_that_apply(checked, tmp_path, model, skipped):
     entries = checked(saved(model(), tmp_path))
@@ -206,3 +207,22 @@ def test_shape_settles_what_cannot_be_guessed(checked, tmp_path):
 def test_bad_options(checked, tmp_path, options, message):
     with pytest.raises(InputError, match=message):
         checked(saved(chain_with_a_branch(), tmp_path), **options)
+
+
+def test_a_list_of_devices_is_taken(checked, tmp_path):
+    assert not with_outcome(checked(saved(graphs.recurrent_cell(), tmp_path), device="AUTO:GPU,CPU"), "failed")
+
+
+def test_the_references_spread_excuses_only_the_rows_that_have_it(checked, tmp_path, monkeypatch):
+    def off_in_row(row):
+        def run_and_shift(executor, members):
+            run(executor, members)
+            members[0].step.outputs[0][row] += 0.02
+
+        monkeypatch.setattr(Executor, "run", run_and_shift)
+        return checked(file)["accuracy, one request"]["outcome"]
+
+    x, run = graphs.parameter("x", [2, 8]), Executor.run
+    product = ops.matmul(x, graphs.random_array((8, 8)), False, False)
+    file = saved(ov.Model([ops.sin(ops.multiply(product, np.float32([[1], [3e4]])))], [x]), tmp_path)
+    assert [off_in_row(row) for row in (0, 1)] == ["failed", "passed"]

@@ -31,6 +31,16 @@ _KEEPING_VALUES = frozenset({"Convert", "Reshape", "Squeeze", "Unsqueeze", "Tran
 class Step:
     feed: Feed
     real: np.ndarray | None  # [batch, tokens], False at padding; None if the step has none
+    rows: int = 1
+
+    def row(self, model: ov.Model, row: int) -> "Step":
+        feed = {}
+        for index, values in self.feed.items():
+            name = port_name(model.inputs[index], index)
+            axis = int(bool(position_sections(name, model.inputs[index].get_partial_shape())))
+            is_batch = name != ir.CACHE_POSITION and values.shape[axis : axis + 1] == (self.rows,)
+            feed[index] = values.take([0 if name == ir.BEAM_IDX else row], axis) if is_batch else values
+        return Step(feed, None)
 
 
 Conversation = Sequence[Step]
@@ -92,7 +102,7 @@ class InputGenerator:
                 for position, name in enumerate(self._ports)
             }
             real = mask[:, start:end] == 1
-            steps.append(Step(feed, None if real.all() else real))
+            steps.append(Step(feed, None if real.all() else real, rows if batch else 1))
         return steps
 
     def _values(self, name: str, seed: tuple[int, ...], step: int, mask: np.ndarray, tokens: int) -> np.ndarray:

@@ -12,7 +12,7 @@ from ovkv.check.accuracy import Case, check_configured, check_exact
 from ovkv.check.finding import Finding
 from ovkv.check.inputs import InputGenerator, Shapes
 from ovkv.check.promises import check_promises
-from ovkv.check.running import run_reference
+from ovkv.check.running import run_reference, run_rows_apart
 from ovkv.errors import InputError
 
 
@@ -30,7 +30,10 @@ def check_model(
     if inputs.takes_batches:
         conversations["padded batch" if inputs.takes_padding else "batch"] = inputs.conversation(1, batch=True)
     try:
-        cases = {name: Case(steps, run_reference(model, steps)) for name, steps in conversations.items()}
+        cases = {
+            name: Case(steps, run_rows_apart(model, steps) if inputs.stateful else run_reference(model, steps))
+            for name, steps in conversations.items()
+        }
     except InputError as error:
         raise InputError(
             f"{error}. If their shapes are the cause, give others with --shape and the path of {file.name}"

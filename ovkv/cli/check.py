@@ -79,9 +79,9 @@ def _parse_shapes(arguments: list[str]) -> dict[str, tuple[int, ...]]:
 
 def _environment(device: str) -> dict[str, Any]:
     """What a bug report needs."""
-    from ovkv.device.discovery import select_device
+    from ovkv.api.devices import choose_device
 
-    info = select_device(device)
+    info = choose_device(device)
     return {
         **{package: version(package) for package in ("ovkv", "openvino", "pyopencl")},
         "python": f"{platform.python_version()} on {platform.system()} {platform.machine()}",
