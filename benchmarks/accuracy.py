@@ -4,12 +4,14 @@ OpenVINO is fed token by token, as in generation: within one long step it attend
 quantized. ovkv gives the same bits however it is fed.
 """
 
+import sys
 from collections.abc import Iterator
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-from common import EXACT, chosen_cases, full_feed, print_table, text_tokens
+from common import EXACT, chosen_cases, full_feed, model_folder, print_table, text_tokens
 from contenders import compile_openvino, compile_ovkv
 
 TOKENS = 512
@@ -70,8 +72,25 @@ def precision_rows() -> Iterator[list[str]]:
         yield [keys, values, f"{token_bytes:,}", *figures]
 
 
+def outlier_rows() -> Iterator[list[str]]:
+    """Each variant computes the function of the plain model."""
+    sys.path.append(str(Path(__file__).parent.parent))
+    import ovkv
+    from tests.support.outliers import with_outliers
+
+    model = "135m-int8"
+    variants = [("key", "factor", size) for size in (1, 3, 4, 5, 8, 36)]
+    variants += [("value", "factor", 100), *(("value", "bias", size) for size in (5, 10, 500))]
+    for role, kind, size in variants:
+        changed = with_outliers(model_folder(model) / "openvino_model.xml", role, **{kind: size})
+        default, narrow = (ovkv.compile_model(changed, "AUTO", config) for config in ({}, {"KV_CACHE_PRECISION": "u8"}))
+        widened = sum(state.precision != "u8" for state in default.create_infer_request().query_state())
+        figures = (f"{mean_kl(model, logits_of(compiled)):.1e}" for compiled in (default, narrow))
+        yield [f"{role}s, {kind} {size}", str(widened), *figures]
+
+
 if __name__ == "__main__":
-    cases = chosen_cases(__doc__, ["weights", "groups", "precisions"])
+    cases = chosen_cases(__doc__, ["weights", "groups", "precisions", "outliers"])
     if "weights" in cases:
         print_table(["Model", "ACCURACY: largest error", "Default: mean KL", "OpenVINO's default"], weight_rows())
     if "groups" in cases:
@@ -80,3 +99,5 @@ if __name__ == "__main__":
         print_table(
             ["Keys", "Values", "Bytes a token", "Mean KL", "Perplexity", "OpenVINO's mean KL"], precision_rows()
         )
+    if "outliers" in cases:
+        print_table(["Outliers", "Variables widened, of 60", "Default: mean KL", "With u8 asked for"], outlier_rows())

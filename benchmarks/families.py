@@ -54,17 +54,20 @@ def decoding(compiled: Any, first_ids: np.ndarray, context: dict[str, np.ndarray
     return measure
 
 
+def workload(case: str) -> tuple[Path, np.ndarray, dict[str, np.ndarray]]:
+    """The decoder's file, its first tokens, and its inputs from the encoder."""
+    folder = model_folder(case)
+    if (folder / "openvino_model.xml").exists():
+        return folder / "openvino_model.xml", prompt(PROMPT_TOKENS), {}
+    return folder / "openvino_decoder_model.xml", prompt(1), encoded(folder / "openvino_encoder_model.xml")
+
+
 def row(case: str) -> list[str]:
     import openvino
 
     import ovkv
 
-    folder = model_folder(case)
-    if (folder / "openvino_model.xml").exists():
-        file, first_ids, context = folder / "openvino_model.xml", prompt(PROMPT_TOKENS), {}
-    else:
-        file, first_ids = folder / "openvino_decoder_model.xml", prompt(1)
-        context = encoded(folder / "openvino_encoder_model.xml")
+    file, first_ids, context = workload(case)
     contenders = {name: openvino.compile_model(file, "CPU", dict(config)) for name, config in OPENVINO_CONFIGS.items()}
     contenders["ovkv"] = ovkv.compile_model(file)
     rates = interleaved({name: decoding(each, first_ids, context) for name, each in contenders.items()}, ROUNDS)
