@@ -66,9 +66,9 @@ def test_explain_takes_each_model_of_a_folder(tmp_path):
     for part in ("encoder", "decoder"):
         saved(exported("5/t5", part)(), tmp_path / f"openvino_{part}_model.xml")
     _, decoder, encoder = run_ovkv("explain", tmp_path).stdout.split("== ")
-    assert decoder.startswith("openvino_decoder_model.xml") and "is write-once" in decoder
-    assert decoder.count("', f16") == 4
-    assert encoder.startswith("openvino_encoder_model.xml") and "Variables (0)" in encoder
+    for part, printed in (("decoder", decoder), ("encoder", encoder)):
+        assert printed.startswith(f"openvino_{part}_model.xml")
+        assert compile_shared(exported("5/t5", part)).explain() in printed
 
 
 def test_a_models_names_stay_text(tmp_path):

@@ -53,9 +53,8 @@ class _QueuedRequest(InferRequest):
 
         def after(error: BaseException | None) -> None:
             try:
-                if error is None:
-                    if callback is not None:
-                        callback(self, userdata)
+                if error is None and callback is not None:
+                    callback(self, userdata)
             except BaseException as raised:
                 error = raised
             with jobs.changed:

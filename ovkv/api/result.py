@@ -7,6 +7,8 @@ from contextlib import suppress
 
 import numpy as np
 
+from ovkv.device.memory import require_memory
+
 _SMALL_BYTES = 1 << 20
 LARGE_BYTES = 128 << 20  # a file's pages cost three times a copy's time, so smaller results are copied
 
@@ -21,6 +23,7 @@ class Result:
         self._file: int | None = None
         if self.nbytes >= LARGE_BYTES and hasattr(os, "memfd_create"):
             del self.target
+            require_memory(self.nbytes, "the step's results")
             with suppress(OSError):  # a limit on files or their size only costs the second copy
                 file = os.memfd_create("ovkv-result")
                 weakref.finalize(self, os.close, file)

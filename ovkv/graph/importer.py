@@ -147,6 +147,13 @@ class _Importer:
             for name, variable in self._reads.items()
         )
         batch, tokens = self._token_shape(inputs) or (1, 1)
+        for variable in variables:  # or a step could leave a value that no snapshot and no setter takes back
+            self._build.origin = variable.name
+            for declared, dim in zip(
+                variable.shape, variable.assigned.shape if variable.assigned else (), strict=False
+            ):
+                if isinstance(declared, int):
+                    self._build.same(dim, declared)
         graph = Graph(inputs, outputs, variables, batch=batch, tokens=tokens)
         refuse_escaping_selections(graph, self._build)
         return graph

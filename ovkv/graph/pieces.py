@@ -37,7 +37,6 @@ def probe_inputs(
 ) -> tuple[ProbeSizes, dict[str, np.ndarray]]:
     """A step of plain text, in a row whose first `padding` tokens are hidden."""
     sizes, arrays = ProbeSizes(past, tokens, batch), {}
-    places = np.arange(past, past + tokens)
     for port in ports:
         shape = port.node.shape
         if port.name == ir.CACHE_POSITION and len(shape) == 1 and isinstance(shape[0], Expr):
@@ -46,6 +45,7 @@ def probe_inputs(
         elif port.name == ir.ATTENTION_MASK and shape[-1:] in ((TOKENS,), (PAST + TOKENS,), (MASK_LENGTH,)):
             values = np.arange(past * (shape[-1] == TOKENS), past + tokens) >= padding
         elif port.name in (ir.POSITION_IDS, ir.INPUT_IDS) and shape[-1:] == (TOKENS,):
+            places = np.arange(past, past + tokens)
             values = np.maximum(places - padding, 0) if port.name == ir.POSITION_IDS else places * places % 5
         else:
             values = np.array(port.name in (ir.ATTENTION_MASK, ir.ENCODER_MASK))

@@ -7,7 +7,6 @@ from tests.support.feeds import full_feed, solo_logits, step, step_in_chunks, to
 from tests.support.graphs import llama_with_key_outliers, llama_with_position_table
 from tests.support.models import WEIGHT_FORMATS
 from tests.support.reference import (
-    ROUNDING_LUCK,
     assert_close,
     compile_reference,
     decoded_logits,
@@ -75,18 +74,18 @@ def test_default_mode_is_close(model):
 @pytest.mark.parametrize("model", WEIGHT_FORMATS)
 def test_each_precision_loses_no_more_than_in_openvino(model, precision):
     ours, theirs = state_kl(model, precision)
-    assert ours < ROUNDING_LUCK * theirs
+    assert ours < theirs * (1.1 if precision == "f16" else 1)  # both round to f16 alike
 
 
 @pytest.mark.parametrize("head_size", HEAD_SIZES)
 def test_u8_is_as_accurate_at_any_head_size(head_size):
     ours, theirs = state_kl(f"llama-head{head_size}", "u8")
-    assert ours < ROUNDING_LUCK * theirs
+    assert ours < theirs
 
 
 def test_u4_works_on_a_head_of_10():
     ours, theirs = state_kl("llama-head10", "u4")
-    assert ours < ROUNDING_LUCK * theirs
+    assert ours < theirs
 
 
 @pytest.mark.parametrize("head_size", [64, 80, 96, 100])

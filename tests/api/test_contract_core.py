@@ -1,5 +1,7 @@
 """Core, CompiledModel and Tensor behave alike in OpenVINO and ovkv."""
 
+import os
+
 import numpy as np
 import pytest
 
@@ -163,7 +165,7 @@ def test_common_properties_can_be_read_without_being_set(ov):
     compiled = ov.compiled(accumulator)
     assert compiled.get_property("PERFORMANCE_HINT") == "LATENCY"
     assert compiled.get_property("NUM_STREAMS") == 1
-    assert compiled.get_property("INFERENCE_NUM_THREADS") >= 0
+    assert 1 <= compiled.get_property("INFERENCE_NUM_THREADS") <= len(os.sched_getaffinity(0))
 
 
 def test_hints_read_back_in_their_own_types(ov):

@@ -46,10 +46,12 @@ def test_exporting_a_compiled_model_is_refused_by_name():
         compile_shared().export_model()
 
 
-def test_explain_says_what_was_paged_and_packed():
-    explanation = str(compile_shared().explain()).lower()
-    assert "paged" in explanation
-    assert "pack" in explanation
+def test_explain_counts_what_the_request_has():
+    compiled = compile_shared()
+    request = request_after(compiled, tokens(3))
+    counts = [int(line.split()[0]) for line in compiled.explain().splitlines() if line.startswith(" ")]
+    assert counts[-2:] == [len(request.query_state()) // 2] * 2  # keys and values
+    assert sum(counts[:-2]) == len(request.get_profiling_info())
 
 
 def test_profiling_gives_times_by_primitive():

@@ -1,17 +1,21 @@
 """A trained model: its outliers and its depth are what the random ones lack."""
 
+from itertools import islice
+from pathlib import Path
+
 import numpy as np
 import openvino
 import pytest
 
+from ovkv.check.suite import check_model
 from ovkv.text.models import resolve_model
 from ovkv.text.tokenizer import Tokenizer
 from tests.support.compiling import compile_private
-from tests.support.feeds import full_feed, generate, solo_logits, step_in_chunks
+from tests.support.feeds import full_feed, generate, solo_logits, step, step_in_chunks
 from tests.support.isolation import assert_isolated
+from tests.support.outliers import with_outliers
 from tests.support.passes import in_threads
 from tests.support.reference import (
-    ROUNDING_LUCK,
     assert_close,
     compile_reference,
     decoded_logits,
@@ -59,10 +63,27 @@ def test_accuracy_mode(xml, ids, exact):
     assert_close(step_in_chunks(request, ids, [len(ids) - 2, 1, 1]), exact)
 
 
-def test_default_mode_is_as_close_as_openvinos(xml, compiled, ids, exact):
-    theirs = decoded_logits(openvino.Core().compile_model(xml, "CPU"), ids)
-    # On some processors all that OpenVINO's defaults lose is u8 state, and then this is a tie decided by rounding.
-    assert mean_kl(exact, solo_logits(compiled, ids)) < ROUNDING_LUCK * mean_kl(exact, theirs)
+def test_default_mode_is_closer_than_openvinos(xml, compiled, tokenizer):
+    """Over many openings: all tokens attend to the first, so in one text the luck of its rounding decides."""
+    text = (Path(__file__).parents[2] / "benchmarks" / "text.txt").read_text()
+    reference, peer, ours, theirs = reference_request(xml), openvino.Core().compile_model(xml, "CPU"), 0, 0
+    for ids in np.reshape(tokenizer.encode(text)[: 12 * 40], (12, 40)):
+        reference.reset_state()
+        exact = reference.infer(full_feed(ids))["logits"]
+        ours += mean_kl(exact, solo_logits(compiled, ids))
+        theirs += mean_kl(exact, decoded_logits(peer, ids))
+    assert ours < theirs
+
+
+def test_keys_of_500_cost_no_more_than_ordinary_ones(xml, compiled, ids, exact):
+    request = compile_private(lambda: with_outliers(xml, "key", factor=36)).create_infer_request()
+    assert mean_kl(exact, step(request, ids)) < 2 * mean_kl(exact, solo_logits(compiled, ids))
+    assert max(np.abs(key.state.data).max() for key in request.query_state()[::2]) > 450
+
+
+def test_ovkv_check_passes(xml):
+    findings = check_model(xml, "AUTO", {}, {}, tolerance=2e-3, seed=0)
+    assert [finding.outcome for finding in islice(findings, 3)] == ["passed"] * 3  # those of accuracy
 
 
 def test_u4_loses_half_of_what_openvinos_does(xml, ids, exact):

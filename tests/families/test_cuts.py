@@ -115,9 +115,8 @@ def test_other_ways_to_depend_on_the_cuts(shift, independent):
 
 
 def test_explain_names_the_length_and_the_node():
-    assert "Cut-independent: yes" in compile_exact(exported("5/phi3")).explain()
-    line = compile_exact(exported("5/phi3-longrope")).explain().splitlines()[-1]
-    assert "64" in line and "rotary_emb" in line
+    lines = [compile_exact(exported(name)).explain().splitlines()[-1] for name in ("5/phi3", "5/phi3-longrope")]
+    assert [("64" in line, "rotary_emb" in line) for line in lines] == [(False, False), (True, True)]
 
 
 def test_an_images_tokens_stay_in_one_pass():

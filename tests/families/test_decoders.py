@@ -86,10 +86,10 @@ def test_each_turn_of_a_chat_equals_its_text_as_one_prompt(name, tmp_path):
 
 @pytest.mark.parametrize("name", DECODERS)
 def test_the_fast_path(name):
-    explanation = compile_exact(exported(name)).explain()
-    assert ("paged attention" in explanation) == (name not in MAMBA)
-    assert ("dense" in explanation) == (name in RECURRENT)
-    assert ("Packable: yes" in explanation) == (name not in UNPACKED)
+    engine = compile_exact(exported(name))._engine
+    kinds = {"dense"} if name in MAMBA else {"paged", "dense"} if name in RECURRENT else {"paged"}
+    assert {variable.kind for variable in engine.graph.variables} == kinds
+    assert engine.plan.packable == (name not in UNPACKED)
 
 
 @pytest.mark.parametrize(
@@ -125,7 +125,9 @@ def test_fork_and_trim(name):
 @pytest.mark.parametrize("name", ["4/mistral-4096", "5/mistral-4096"])
 def test_a_window_of_4096(name):
     compiled, ids = compile_exact(exported(name)), tokens(4200)
-    assert "window 4096" in compiled.explain()
+    assert {node["visibility"].window for node in compiled._engine.graph.nodes if node.op == "paged_attention"} == {
+        4096
+    }
     assert_close(solo_logits(compiled, ids), reference_logits(exported(name), ids))
 
 

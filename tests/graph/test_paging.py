@@ -185,7 +185,7 @@ def test_steps_under_a_mask_that_sees_ahead_share_a_pass_but_stay_whole(monkeypa
     waves = np.arange(HEADS, dtype=np.float32).reshape(1, HEADS, 1, 1)
     model = functools.partial(decoder, attend=with_bias(lambda distance: ops.sin(ops.multiply(distance, waves))))
     compiled = compile_private(model, EXECUTION_MODE_HINT="ACCURACY")
-    assert "attention(bias)" in compiled.explain()
+    assert compiled._engine.plan.packed_biases
 
     def feed(batch, past, count):
         positions = np.tile(np.arange(past, past + count), (batch, 1))

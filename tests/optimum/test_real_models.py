@@ -11,13 +11,20 @@ import pytest
 from tests.optimum.models import ACCURACY
 
 # isort: split
+import nncf
 import numpy as np
+import openvino as ov
 import transformers
 from optimum.exporters.openvino import main_export
 from optimum.intel import OVModelForSeq2SeqLM, OVModelForSpeechSeq2Seq
 
 import ovkv
+from ovkv.check.difference import Difference
+from ovkv.check.inputs import InputGenerator
+from ovkv.check.running import run_alone, run_reference
 from ovkv.check.suite import check_model
+from ovkv.runtime import linear
+from ovkv.runtime.vector_unit import AVX512_VNNI
 from tests.support.reference import EXACT_CONFIG
 from tests.test_samples import run_python
 
@@ -38,13 +45,32 @@ def speak(sentence, path):
     return np.fft.irfft(np.fft.rfft(samples, norm="forward"), len(samples) * 16000 // rate, norm="forward")
 
 
+@pytest.fixture(scope="module")
+def whisper(tmp_path_factory):
+    return exported("openai/whisper-tiny", "automatic-speech-recognition", tmp_path_factory.mktemp("whisper"))
+
+
+def test_whisper_tiny_with_int8_weights_is_as_exact_as_with_openvinos_defaults(whisper, monkeypatch):
+    def error(results):
+        triples = zip(results, expected, steps, strict=True)
+        return max(Difference.between(ours[0], exact[0], step).relative for ours, exact, step in triples)
+
+    monkeypatch.setattr(linear, "vector_unit", lambda device: AVX512_VNNI)  # whose default is 8-bit activations
+    model = nncf.compress_weights(ov.Core().read_model(whisper / "openvino_decoder_model.xml"))
+    model.set_rt_info("u8", ["runtime_options", "KV_CACHE_PRECISION"])  # as for an export in int8
+    compiled, inputs = ovkv.compile_model(model), InputGenerator(model, {}, seed=0)
+    for steps in (inputs.conversation(0), inputs.conversation(1, batch=True)):
+        expected = run_reference(model, steps)
+        assert error(run_alone(compiled, steps)) < min(error(run_reference(model, steps, exact=False)), 0.02)
+
+
 @pytest.mark.skipif(not shutil.which("espeak-ng"), reason="espeak-ng is not installed")
-def test_whisper_tiny(tmp_path):
+def test_whisper_tiny(whisper, tmp_path):
     def transcripts(model, beams):
         ids = [model.generate(**clip, num_beams=beams, language="en")[0].tolist() for clip in clips]
         return [text.strip() for text in processor.batch_decode(ids, skip_special_tokens=True)]
 
-    folder = exported("openai/whisper-tiny", "automatic-speech-recognition", tmp_path / "model")
+    folder = whisper
     processor, files = (
         transformers.AutoProcessor.from_pretrained(folder),
         [tmp_path / "long.wav", tmp_path / "short.wav"],

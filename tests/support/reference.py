@@ -10,11 +10,8 @@ from tests.support.models import model_source
 
 EXACT_CONFIG = {"INFERENCE_PRECISION_HINT": "f32", "DYNAMIC_QUANTIZATION_GROUP_SIZE": "0", "KV_CACHE_PRECISION": "f32"}
 
-# The promise for ACCURACY mode. On the small models a wrong position moves a logit by more than 2.
-LOGIT_TOLERANCE = 2e-3
-# Two correct quantizers round differently, and over 150 tokens their mean KLs differ by tens of percent.
-# One bit of precision lost is a factor of 4.
-ROUNDING_LUCK = 2
+# docs/performance.md gives up to 1.2e-4 for ACCURACY mode. On the small models a wrong position moves a logit by 2.
+LOGIT_TOLERANCE = 2e-4
 
 _CORE = openvino.Core()
 
