@@ -7,13 +7,13 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from tests.families.checks import decoder_error, is_invariant, seq2seq_error
+from tests.families.checks import decoder_error, seq2seq_error
 from tests.families.exports import EXPORTS, SEQ2SEQ, exported
 from tests.support.compiling import compile_exact
 
 PAGE = Path(__file__).parents[1] / "docs" / "models.md"
 START, END = "<!-- families -->\n", "<!-- end of families -->\n"
-COLUMNS = ["Family", "transformers", "Largest error", "State", "Mask", "Trim", "Batched", "Same bits in pieces"]
+COLUMNS = ["Family", "transformers", "Largest error", "State", "Mask", "Trim", "Batched", "Cut-independent"]
 
 
 def yes(condition):
@@ -31,11 +31,17 @@ def transformers_version(name):
 
 
 def abilities(name):
-    explanation = compile_exact(exported(name, "decoder" if name in SEQ2SEQ else None)).explain()
+    compiled = compile_exact(exported(name, "decoder" if name in SEQ2SEQ else None))
+    explanation, length = compiled.explain(), compiled.get_property("CUT_INDEPENDENT_TOKENS")
     kinds = dict.fromkeys(re.findall(r"^ +\d+  (paged|write-once|dense) (?!attention)", explanation, re.MULTILINE))
     masks = dict.fromkeys(mask for each in re.findall(r"paged attention\((.*)\)", explanation) for mask in parts(each))
-    flags = "dense" not in kinds, "Packable: yes" in explanation, is_invariant(name)
-    return ", ".join(kinds), ", ".join(masks) or "none", *map(yes, flags)
+    flags = "dense" not in kinds, "Packable: yes" in explanation
+    return (
+        ", ".join(kinds),
+        ", ".join(masks) or "none",
+        *map(yes, flags),
+        {0: "no", 2**30: "yes"}.get(length, f"to {length} tokens"),
+    )
 
 
 def table():
