@@ -55,7 +55,7 @@ def row(case: str, other: Path) -> list[str]:
         def start(tree: Path) -> Timer:
             command = [sys.executable, "-c", f"import commits; commits.work({case!r})"]
             pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
-            environment = os.environ | {"PYTHONPATH": str(tree)}
+            environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(tree), os.environ.get("PYTHONPATH", "")])}
             worker = stack.enter_context(subprocess.Popen(command, cwd=ROOT / "benchmarks", env=environment, **pipes))
             return lambda: float(worker.stdin.write("\n") and worker.stdout.readline())
 
