@@ -213,11 +213,12 @@ def test_saved_chat_goes_on_in_a_new_process(model, tmp_path):
 def test_piped_input_as_people_save_it(model, tmp_path):
     lines = ["one", f"/save {tmp_path}/clean", "two", f"/save {tmp_path}/whole"]
     chat(model, *lines)
-    shutil.copy(tmp_path / "clean", tmp_path / "a")
-    script = f"\ufeff/load {tmp_path}/a\rtwo\r\n\ufeff/save {tmp_path}/a\r"
-    run_ovkv("chat", model, "--max-new-tokens", 6, stdin=script, env={"PYTHONIOENCODING": "cp1252"})
-    run_ovkv("diff", tmp_path / "a", tmp_path / "whole")
-    assert (tmp_path / "a").stat().st_mode & 0o777 == 0o600
+    path = shutil.copy(tmp_path / "clean", tmp_path / "é")
+    script = f"\ufeff\ufeff/load {path}\rtwo\r\n\ufeff \u200b/save {path}\r"
+    no_utf8 = {"PYTHONIOENCODING": "cp1252", "LC_ALL": "C", "PYTHONUTF8": "0"}
+    run_ovkv("chat", model, "--max-new-tokens", 6, stdin=script, env=no_utf8)
+    run_ovkv("diff", path, tmp_path / "whole")
+    assert path.stat().st_mode & 0o777 == 0o600
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import importlib
 import io
 import os
+import re
 import sys
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -25,6 +26,9 @@ HELP = """\
 /load FILE   go on with a saved conversation
 /quit        leave, as does Ctrl-D; Ctrl-C stops an answer
 Start a message with // to send one that begins with a slash."""
+
+# Byte-order marks, on any line if files were joined, and what is copied from a web page. They would hide a command.
+_UNSEEN_START = re.compile(r"^[\s\ufeff\u200b-\u200f\u2060]+")
 
 
 class Chat:
@@ -142,7 +146,8 @@ def _path(text: str) -> Path:
     """The rest of the line, spaces included; a file manager puts quotes around what is dropped on a terminal."""
     if len(text) > 2 and text[0] == text[-1] and text[0] in "'\"":
         text = text[1:-1]
-    return Path(os.path.expanduser(text))
+    name = os.fsdecode(text.encode(sys.stdin.encoding, "surrogateescape"))  # the bytes as given, in any locale
+    return Path(os.path.expanduser(name))
 
 
 def chat(
@@ -175,8 +180,7 @@ def chat(
         print_note("Type a message, or /help.")
     while True:
         try:
-            # Any line may start with a byte-order mark, if files were joined.
-            line = input(session.prompt if interactive else "").removeprefix("\ufeff").strip()
+            line = _UNSEEN_START.sub("", input(session.prompt if interactive else "")).rstrip()
             if line in ("/quit", "/exit"):
                 break
             if line:
