@@ -51,6 +51,8 @@ def new_folder(path: str | os.PathLike[str]) -> Iterator[Path]:
     with _staged(path) as new:
         new.mkdir()
         yield new
+        with suppress(OSError):  # an empty folder that was made private stays so
+            shutil.copymode(path, new)
 
 
 def write_all(stream: BinaryIO, data: bytes) -> None:

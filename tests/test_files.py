@@ -91,6 +91,13 @@ def test_a_folder_never_replaces_one_with_content(tmp_path):
     assert list(tmp_path.rglob("*")) == [tmp_path / "model", tmp_path / "model/old"]
 
 
+def test_a_folder_keeps_the_mode_of_the_empty_one_that_it_replaces(tmp_path):
+    (tmp_path / "model").mkdir(0o700)
+    with new_folder(tmp_path / "model") as folder:
+        folder.chmod(0o755)
+    assert mode_of(tmp_path / "model") == 0o700
+
+
 def test_what_is_not_private_has_ordinary_modes(tmp_path):
     (tmp_path / "plain folder").mkdir()
     (tmp_path / "plain file").touch()
