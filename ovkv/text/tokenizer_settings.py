@@ -11,9 +11,11 @@ Json = dict[str, Any]
 
 _FLAGS = ("single_word", "lstrip", "rstrip", "normalized", "special")
 _END_OF_TEXT = "<|endoftext|>"
+_LLAMA_TOKENS = {"unk_token": "<unk>", "bos_token": "<s>", "eos_token": "</s>"}
 # The classes that take `add_prefix_space`, with the tokens that they name unless the settings do.
 _CLASS_TOKENS = {
-    "LlamaTokenizer": {"unk_token": "<unk>", "bos_token": "<s>", "eos_token": "</s>"},
+    "LlamaTokenizer": _LLAMA_TOKENS,
+    "CodeLlamaTokenizer": _LLAMA_TOKENS,
     "Qwen2Tokenizer": dict.fromkeys(("unk_token", "eos_token", "pad_token"), _END_OF_TEXT),
     "GPT2Tokenizer": dict.fromkeys(("unk_token", "bos_token", "eos_token"), _END_OF_TEXT),
     "GPTNeoXTokenizer": dict.fromkeys(("unk_token", "bos_token", "eos_token"), _END_OF_TEXT),
@@ -21,8 +23,10 @@ _CLASS_TOKENS = {
 }
 # Whatever class these models name, transformers takes their tokenizer.json as it is.
 _CLASSLESS_MODELS = (
-    *("ernie4_5", "gpt_bigcode", "granite", "granitemoe", "granitemoehybrid", "jamba", "llava", "llava_next"),
-    *("minicpm3", "ministral", "mistral", "mixtral", "nemotron", "olmo2", "phi3", "phimoe", "stablelm"),
+    *("arctic", "deepseek_ocr2", "deepseek_v2", "deepseek_v3", "ernie4_5", "glm", "glm4", "got_ocr2", "gpt_bigcode"),
+    *("granite", "granitemoe", "granitemoehybrid", "internlm2", "jamba", "llava", "llava_next", "minicpm3", "minicpmv"),
+    *("ministral", "ministral3", "mistral", "mistral3", "mixtral", "nemotron", "olmo2", "persimmon", "phi3", "phi3_v"),
+    *("phimoe", "smolvlm", "stablelm"),
 )
 
 
@@ -71,17 +75,18 @@ def _set_spaces(description: Json, class_name: str, settings: Json) -> None:
     """Says where a space is put before a text."""
     splitter = description.get("pre_tokenizer") or {}
     byte_levels = [step for step in splitter.get("pretokenizers", [splitter]) if step.get("type") == "ByteLevel"]
-    if class_name != "LlamaTokenizer":
+    if "Llama" not in class_name:
         for step in byte_levels:
             step["add_prefix_space"] = bool(settings.get("add_prefix_space"))
     elif not byte_levels:  # Some byte-level models name this class by mistake, and its rules would drop their spaces.
         prefixed = settings.get("add_prefix_space") in (None, True)
-        scheme = "never" if not prefixed else "always" if settings.get("legacy") else "first"
+        is_code = class_name == "CodeLlamaTokenizer"
+        scheme = "never" if not prefixed else "always" if settings.get("legacy") and not is_code else "first"
         decoders = [
             {"type": "Replace", "pattern": {"String": "▁"}, "content": " "},
             {"type": "ByteFallback"},
             {"type": "Fuse"},
-            *[{"type": "Strip", "content": " ", "start": 1, "stop": 0}] * prefixed,
+            *[{"type": "Strip", "content": " ", "start": 1, "stop": 0}] * (prefixed or is_code),
         ]
         description |= {
             "normalizer": None,

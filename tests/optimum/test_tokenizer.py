@@ -76,6 +76,12 @@ def test_sentencepiece_settings(tmp_path, base, settings):
     )
 
 
+@pytest.mark.parametrize("settings", [{"legacy": False}, {"legacy": True}, {"add_prefix_space": False}], ids=str)
+def test_code_llama(tmp_path, settings):
+    folder = write_sentencepiece(tmp_path, tokenizer_class="CodeLlamaTokenizer", **settings)
+    assert_like_transformers(write_files(folder, config={"model_type": "llama"}))
+
+
 @pytest.mark.parametrize("settings", [{}, LLAMA, added()], ids=["no class", "llama", "overruled"])
 def test_markers_that_are_found_after_normalizing(tmp_path, settings):
     description = json.loads((write_sentencepiece(tmp_path, **settings) / "tokenizer.json").read_text())
@@ -100,7 +106,9 @@ def test_older_files(tmp_path, files, settings):
     assert_like_transformers(write_files(folder, config={"model_type": "llama"}, **files))
 
 
-@pytest.mark.parametrize("model_type", ["falcon", "gpt_neox", "zamba2", *tokenizer_settings._CLASSLESS_MODELS])
+@pytest.mark.parametrize(
+    "model_type", sorted({"falcon", "gpt_neox", "internlm2", "phi3_v", "zamba2", *tokenizer_settings._CLASSLESS_MODELS})
+)
 def test_model_type_says_whether_the_class_counts(tmp_path, model_type):
     folder = write_sentencepiece(tmp_path, **LLAMA, legacy=False)
     assert_like_transformers(write_files(folder, config={"model_type": model_type}))
