@@ -21,7 +21,7 @@ class HostArena:
     def __init__(self, queue: cl.CommandQueue) -> None:
         self._free = np.empty(0, np.uint8)
         self._regions: list[mmap.mmap] = []
-        weakref.finalize(self, _release, queue, self._regions)
+        weakref.finalize(self, release_regions, queue, self._regions)
 
     def take(self, nbytes: int) -> np.ndarray:
         if nbytes > len(self._free):
@@ -41,7 +41,7 @@ class HostArena:
         return memory[-memory.ctypes.data % _HUGE_PAGE_BYTES :]
 
 
-def _release(queue: cl.CommandQueue, regions: list[mmap.mmap]) -> None:
+def release_regions(queue: cl.CommandQueue, regions: list[mmap.mmap]) -> None:
     if is_opencl_inherited():
         return
     # The driver keeps a buffer alive for queued kernels, but knows nothing of the memory under it.

@@ -1,6 +1,7 @@
 """An open OpenCL device: its context, queues, memory and programs."""
 
 import os
+import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,12 +11,13 @@ from typing import NamedTuple
 import numpy as np
 import pyopencl as cl
 
+from ovkv.device.arena import release_regions
 from ovkv.device.cache import DiskCache, user_cache_folder
 from ovkv.device.chain import Buffer, Chain, ChainedKernel
 from ovkv.device.discovery import DeviceInfo
 from ovkv.device.forking import start_using_opencl
 from ovkv.device.limits import free_memory_bytes
-from ovkv.device.memory import require_memory
+from ovkv.device.memory import own_mapping, require_memory
 from ovkv.device.processor import processor_identity
 from ovkv.device.programs import ProgramCache, assemble_source
 from ovkv.device.toolchain import check_toolchain
@@ -158,6 +160,19 @@ class Device:
         memory = np.empty(nbytes + _ALIGNMENT_BYTES, np.uint8)
         aligned = memory[-memory.ctypes.data % _ALIGNMENT_BYTES :][:nbytes]
         return self._buffer(nbytes, cl.mem_flags.READ_WRITE | cl.mem_flags.USE_HOST_PTR, aligned)
+
+    def allocate_growing(self, nbytes: int) -> cl.Buffer:
+        """As allocate(), for a buffer that a larger one will replace. Freeing it waits for the queue.
+
+        In malloc's heap each would leave a hole too small for the next, until the holes had all the process's memory.
+        """
+        if self.info.is_gpu or not 0 < nbytes <= self.max_allocation_bytes:
+            return self.allocate(nbytes)
+        self._count_allocation(nbytes)
+        region = own_mapping(nbytes, "a buffer")
+        buffer = self._buffer(nbytes, cl.mem_flags.READ_WRITE | cl.mem_flags.USE_HOST_PTR, np.frombuffer(region, "u1"))
+        weakref.finalize(buffer, release_regions, self.queue, [region])
+        return buffer
 
     def upload(self, array: np.ndarray) -> cl.Buffer:
         """A buffer holding a copy of `array`."""

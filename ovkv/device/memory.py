@@ -42,6 +42,15 @@ def require_address_space(nbytes: int, purpose: str) -> None:
         raise OutOfMemory(f"Out of memory for {purpose}" + (f" ({nbytes:,} bytes)" if nbytes else "")) from None
 
 
+def own_mapping(nbytes: int, purpose: str) -> mmap.mmap:
+    """Memory that goes back to the system when it is freed, which malloc's may never do."""
+    try:
+        with _map(_with_spare(nbytes) - nbytes):
+            return _map(nbytes)
+    except OSError:
+        raise OutOfMemory(f"Out of memory for {purpose} ({nbytes:,} bytes)") from None
+
+
 def _with_spare(nbytes: int) -> int:
     return nbytes + min(_LEAST_SPARE_BYTES + 16 * nbytes, _MOST_SPARE_BYTES)
 

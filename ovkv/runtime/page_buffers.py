@@ -77,7 +77,7 @@ class PageBuffers:
         self.capacity = min(self.capacity, pages)
         for name, page in self.formats.items():
             for index, page_bytes in enumerate(page.part_bytes):
-                new = self._device.allocate(pages * page_bytes + SLACK_BYTES)
+                new = self._device.allocate_growing(pages * page_bytes + SLACK_BYTES)
                 if self.capacity:
                     old = self.parts[name][index]
                     cl.enqueue_copy(self._device.queue, new, old, byte_count=self.capacity * page_bytes).wait()

@@ -91,6 +91,28 @@ assert request.state_length == 1
 """)
 
 
+def test_pages_that_grew_to_the_limit_go_back_to_the_system():
+    run_program("""
+import mmap
+
+compiled, snapshot = compile_private("llama-head100", "f32"), io.BytesIO()
+first = request_after(compiled, tokens(200), logits="last")
+first.save_state(snapshot)
+expected, loaded = step(first.fork(), [1]), []
+np.empty(30 << 20, np.uint8)  # Once it has freed so much at once, as for a real model, malloc keeps large blocks too.
+limit_memory(100)
+with pytest.raises(ovkv.DeviceError, match="Out of memory"):
+    while True:
+        loaded.append(compiled.create_infer_request())
+        loaded[-1].load_state(io.BytesIO(snapshot.getvalue()))
+for request in loaded:
+    request.close()
+assert_same_bits(step(first, [1]), expected)
+compiled.release_memory()
+mmap.mmap(-1, 50 << 20)  # malloc may keep a quarter, for what loading needed
+""")
+
+
 def test_the_drivers_threads_follow_taskset_and_its_settings_do_not_reach_children():
     core = max(os.sched_getaffinity(0))
     body = f"""
