@@ -65,7 +65,8 @@ def prepare_step(state: RequestState, arrays: dict[str, np.ndarray], last_logits
     rows = beams.tolist()
     histories = tuple([sequences.histories[row] for row in rows]) if sequences.rows > max(rows) else (_NEW_ROW,) * batch
     cuts = engine.plan.cuts
-    one_by_one = cuts.restarts and tokens > 1 and bool(sequences.length or state.dense.values)
+    past = max(sequences.length, int(cuts.restarts and bool(state.dense.values)))  # state that was set has no length
+    one_by_one = cuts.restarts and tokens > 1 and past > 0
     if source:
         visible = None
         if ATTENTION_MASK in derivable:
@@ -74,7 +75,7 @@ def prepare_step(state: RequestState, arrays: dict[str, np.ndarray], last_logits
         if POSITION_IDS in derivable:
             histories = _follow_positions(arrays, histories, visible, sequences.length, tokens)
         if CACHE_POSITION in derivable and (one_by_one or CACHE_POSITION not in arrays):
-            arrays[CACHE_POSITION] = cache_positions(sequences.length, tokens, cuts.prompt_slots)
+            arrays[CACHE_POSITION] = cache_positions(past, tokens, cuts.prompt_slots)
         if one_by_one and (visible is not None or not engine.plan.has_token_rows):
             raise InputError(
                 f"{source} has {tokens} tokens, but after its first step this model goes token by token, which needs "

@@ -33,6 +33,15 @@ def test_several_tokens_on_old_state_continue_the_text(name, logits):
     assert_close(step(request, ids[19:]), expected[:, 10:])
 
 
+@pytest.mark.parametrize("count", [1, 3])
+def test_state_that_was_set_in_a_new_request_is_not_taken_for_an_empty_one(count):
+    compiled, ids = compile_exact(exported(MAMBA[0])), tokens(9 + count)
+    request, copy = request_after(compiled, ids[:9]), compiled.create_infer_request()
+    for source, target in zip(request.query_state(), copy.query_state(), strict=True):
+        target.state = source.state
+    np.testing.assert_array_equal(step(copy, ids[9:]), step(request, ids[9:]))
+
+
 @pytest.mark.parametrize("name", [MAMBA[0], "4/zamba2", "5/qwen3_5"])
 def test_a_step_that_fails_in_a_later_pass_leaves_dense_state_as_it_was(name):
     compiled, ids = compile_exact(exported(name)), tokens(600 if name == "5/qwen3_5" else 12)
