@@ -55,8 +55,10 @@ class Result:
     def copy_to(self, array: np.ndarray) -> None:
         if self._file is None:
             array[...] = self.target
-            return
-        flat, count = array.reshape(-1), _SMALL_BYTES // self._dtype.itemsize
-        for start in range(0, flat.size, count):
-            piece = os.pread(self._file, _SMALL_BYTES, start * self._dtype.itemsize)
-            flat[start : start + count] = np.frombuffer(piece, self._dtype)
+        elif not array.flags.c_contiguous:
+            array[...] = self.copy(self._dtype)
+        else:
+            flat, count = array.reshape(-1), _SMALL_BYTES // self._dtype.itemsize
+            for start in range(0, flat.size, count):
+                piece = os.pread(self._file, _SMALL_BYTES, start * self._dtype.itemsize)
+                flat[start : start + count] = np.frombuffer(piece, self._dtype)

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from tests.support import graphs
-from tests.support.compiling import compile_exact
+from tests.support.compiling import compile_exact, compile_private
 from tests.support.feeds import solo_logits, step, tokens
 
 IDS = tokens(640)
@@ -71,3 +71,13 @@ def test_an_output_tensor_is_its_only_copy(request_, is_bound_before):
     assert resident() - before < 1.3 * logits.nbytes
     assert_tiles(logits, tile)
     assert_tiles(request_.results["logits"], tile)
+
+
+def test_an_output_tensor_may_be_a_region_of_another():
+    x, width = graphs.parameter("x", [2, 1]), 17 << 20
+    compiled = compile_private(lambda: ov.Model([ops.broadcast(x, np.int64([2, width]))], [x]))
+    whole = ov.Tensor(np.zeros((2, width + 1), np.float32))
+    with compiled.create_infer_request() as request:
+        request.set_output_tensor(ov.Tensor(whole, ov.Coordinate([0, 0]), ov.Coordinate([2, width])))
+        request.infer([np.float32([[3], [4]])], share_outputs=True)
+    np.testing.assert_array_equal(whole.data[:, [0, -2, -1]], [[3, 3, 0], [4, 4, 0]])
