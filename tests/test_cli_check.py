@@ -9,8 +9,10 @@ import pytest
 import typer
 
 from ovkv.api.infer_request import InferRequest
+from ovkv.check.accuracy import Case, check_exact
 from ovkv.check.difference import Difference
 from ovkv.check.inputs import InputGenerator, Step
+from ovkv.check.running import run_reference
 from ovkv.cli.check import check
 from ovkv.errors import InputError
 from ovkv.graph.lowering import LOWERINGS
@@ -19,6 +21,7 @@ from ovkv.runtime.executor import Executor
 from ovkv.runtime.request_state import RequestState
 from tests.families.exports import exported
 from tests.support import graphs
+from tests.support.compiling import compile_exact
 from tests.support.graphs import ops
 from tests.support.models import model_xml
 from tests.test_text_support import run_ovkv
@@ -226,3 +229,12 @@ def test_the_references_spread_excuses_only_the_rows_that_have_it(checked, tmp_p
     product = ops.matmul(x, graphs.random_array((8, 8)), False, False)
     file = saved(ov.Model([ops.sin(ops.multiply(product, np.float32([[1], [3e4]])))], [x]), tmp_path)
     assert [off_in_row(row) for row in (0, 1)] == ["failed", "passed"]
+
+
+def test_the_spread_is_not_the_distance_between_a_batch_and_its_rows_alone():
+    x = graphs.parameter("x", [2, 8])
+    model = ov.Model([ops.matmul(x, graphs.random_array((8, 8)), False, False)], [x])
+    steps = InputGenerator(model, {}, 0).conversation(0)
+    rows_alone = [[output + 0.02] for (output,) in run_reference(model, steps)]  # as OpenVINO's differ for Zamba2
+    (finding,) = check_exact(model, lambda each: compile_exact(lambda: each), {"": Case(steps, rows_alone)}, 1e-3)
+    assert finding.outcome == "failed"

@@ -47,7 +47,7 @@ def check_exact(
         largest = max((each.difference.largest for each in observed), default=0)
         detail = f"largest difference {largest:.2g} in {len(case.conversation)} steps"
         if wrong is not None:
-            spread = rounding_spread(model, case.conversation, case.expected)
+            spread = rounding_spread(model, case.conversation)
             beyond = zip(observed, _observe(results, case, spread), strict=True)
             wrong = next((each for each, rest in beyond if exceeds(rest.difference)), None)
             detail += f"; last bits move OpenVINO's own by {max(x.max(initial=0) for step in spread for x in step):.2g}"

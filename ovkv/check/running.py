@@ -49,11 +49,12 @@ def run_rows_apart(model: ov.Model, conversation: Conversation) -> list[Outputs]
     return [[np.concatenate(parts) for parts in zip(*step, strict=True)] for step in zip(*apart, strict=True)]
 
 
-def rounding_spread(model: ov.Model, conversation: Conversation, expected: list[Outputs]) -> list[Outputs]:
+def rounding_spread(model: ov.Model, conversation: Conversation) -> list[Outputs]:
     """How far the reference moves when its products round otherwise: the most in each row of each output.
 
     Some tokens magnify a last bit a thousandfold, so that no two runtimes agree on them.
     """
+    expected = run_reference(model, conversation)
     spread = [[np.zeros((*output.shape[:-1], 1)[: output.ndim]) for output in outputs] for outputs in expected]
     for change in _LAST_BITS:
         nudged = model.clone()
