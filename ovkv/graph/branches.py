@@ -27,7 +27,10 @@ def import_if(build: Builder, operation: Any, inputs: Sequence[Node], translate:
     known = shape_value(condition)
     if known is not None and dims.is_static(known.flat):
         return results(_THEN if known.item() else _ELSE)
-    return [_chosen(build, condition, *pair) for pair in zip(results(_THEN), results(_ELSE), strict=True)]
+    outer, build.in_branch = build.in_branch, True
+    pairs = zip(results(_THEN), results(_ELSE), strict=True)
+    build.in_branch = outer
+    return [_chosen(build, condition, *pair) for pair in pairs]
 
 
 def _chosen(build: Builder, condition: Node, then: Node, otherwise: Node) -> Node:

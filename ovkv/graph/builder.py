@@ -41,6 +41,7 @@ class Span(NamedTuple):
 class Builder:
     def __init__(self) -> None:
         self.origin = ""  # the model's node that is being translated
+        self.in_branch = False  # of an If, which is computed even when it is not taken
         self.guards: dict[Guard, None] = {}
         self.selections: dict[Dim, Node] = {}  # see lowering/selection.py
         self.spans: dict[Dim, Span] = {}

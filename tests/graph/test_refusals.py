@@ -119,3 +119,24 @@ def test_a_bag_is_nan_if_an_index_that_the_device_computes_is_out_of_range():
     x = ops.parameter([2, 2], np.float32)
     model = ov.Model([ops.embedding_bag_packed(TABLE, ops.convert(x, np.int32), reduction="sum")], [x])
     np.testing.assert_array_equal(ovkv.compile_model(model)(np.float32([[0, 8], [0, 9]]))[0], [[16, 18], [np.nan] * 2])
+
+
+@pytest.mark.parametrize("name", ["cache_position", "position_ids"])
+def test_a_write_past_the_end_of_a_cache_of_fixed_length_is_an_error(name):
+    at, rows = ops.parameter([-1], np.int64, name=name), ops.parameter([-1, 2], np.float32)
+    compiled = ovkv.compile_model(ov.Model([ops.scatter_update(TABLE, at, rows, np.int64(0))], [at, rows]))
+    np.testing.assert_array_equal(compiled([np.int64([8]), TABLE[:1]])[0], [*TABLE[:8], TABLE[0]])
+    with pytest.raises(ovkv.InputError, match=f"{name}: 9 is out of range"):
+        compiled([np.int64([9]), TABLE[:1]])
+
+
+@pytest.mark.parametrize("name", ["embedding", "bags", "elements"])
+def test_an_index_need_not_fit_the_branch_that_is_not_taken(name):
+    indices, inner = ops.parameter([3], np.int32), [ops.parameter([3], np.int32) for _ in range(2)]
+    results = [ops.result(INDEXING[name][0](at)) for at in (inner[0], ops.mod(inner[1], np.int32(9)))]
+    choice = ops.if_op(ops.less(ops.reduce_max(indices, [0]), np.int32(9)).output(0))
+    choice.set_then_body(ov.Model(results[:1], inner[:1]))
+    choice.set_else_body(ov.Model(results[1:], inner[1:]))
+    choice.set_input(indices.output(0), *inner)
+    model, given = ov.Model([ops.result(choice.set_output(*results))], [indices]), np.int32([0, 1, 20])
+    np.testing.assert_array_equal(ovkv.compile_model(model)(given)[0], ov.compile_model(model, "CPU")(given)[0])

@@ -9,13 +9,14 @@ from ovkv.graph.lowering.operation import Operation, lowers
 
 
 def _within(build: Builder, indices: Node, limit: Dim, least: int = 0) -> Node:
-    return indices if indices.on_device else build.check_indices(indices, limit, least)
+    return indices if indices.on_device or build.in_branch else build.check_indices(indices, limit, least)
 
 
 def _embeddings(op: Operation, weights_input: int) -> Node:
     build, (table, indices) = op.build, op.inputs[:2]
-    rows = build.gather(table, _within(build, indices, table.shape[0]), 0)
-    if indices.on_device and table.dtype == F32:  # nothing is read back during a pass, so NaN is the only signal
+    checked = _within(build, indices, table.shape[0])
+    rows = build.gather(table, checked, 0)
+    if checked.op != "check_indices" and table.dtype == F32:  # then NaN is the only signal
         indices = build.reshape(build.convert(indices, I64), (*indices.shape, *[1] * (table.rank - 1)))
         ends = build.map("less", indices, build.sizes([table.shape[0]], ()))
         rows = build.map("select", build.map("and", build.map("greater_equal", indices, 0), ends), rows, math.nan)
