@@ -18,6 +18,7 @@ from ovkv.graph.made_up import MadeUpActivations
 _MOST_U8_NOISE = {"key": 2.0, "value": 1.75}
 _MOST_F16_NOISE = 1.0
 _KEY_SIGNAL_SPREAD = 3  # the most by which a few strong channels may raise the signal over the median channel's
+_COLUMN_SPREAD = 2  # the columns of an output projection may differ so much, and count alike
 _F16_ROUNDING = 2.1e-4  # root mean square, of a value's size
 _LARGEST_FOR_F16 = 4000  # real text reaches many times what the noise does
 _MOST_UNEVEN = 24  # the largest channel of a product's input over the median one
@@ -45,16 +46,34 @@ class Outliers:
                 if role in may_widen and chosen[append[role]] != "f32":
                     with suppress(*_UNKNOWN), np.errstate(all="ignore"):
                         heads = self._made_up.paged_heads(operand, append[f"{role}_layout"])
-                        query = node.inputs[1 : 1 + node["layout"].operands]
-                        queries = self._made_up.paged_heads(query, node["layout"]) if role == "key" else None
-                        chosen[append[role]] = _narrowest(chosen[append[role]], heads, queries)
+                        weights = self._key_weights(node) if role == "key" else self._value_weights(node)
+                        chosen[append[role]] = _narrowest(chosen[append[role]], role, heads, weights)
         return chosen
+
+    def _key_weights(self, attention: Node) -> np.ndarray:
+        """[query heads, head size]: a key's channel counts as much as the queries that it meets."""
+        layout = attention["layout"]
+        return (self._made_up.paged_heads(attention.inputs[1 : 1 + layout.operands], layout) ** 2).mean(0)
+
+    def _value_weights(self, attention: Node) -> np.ndarray:
+        """[query heads, head size]: 1, or more for a channel that the output projection magnifies."""
+        count, size = attention["layout"].heads, attention.inputs[0]["value_layout"].head_size
+        reader = attention
+        while reader.op != "linear" and len(self._graph.users[reader]) == 1:
+            (reader,) = self._graph.users[reader]
+        if reader.op != "linear" or reader["spec"].weights[0].inputs != count * size:
+            return np.ones((count, size))
+        squares = sum(np.einsum("nk,nk->k", rows, rows) for rows in reader["spec"].weights[0].decoded_rows())
+        squares = np.reshape(squares, (count, size))
+        return np.fmax(squares / (_COLUMN_SPREAD**2 * np.median(squares, 1, keepdims=True)), 1)
 
     def suits_f16(self, initial: Node, attention: Node, role: str) -> bool:
         """For the keys or values of a dense attention, which `initial` computes."""
         with suppress(*_UNKNOWN), np.errstate(all="ignore"):
             queries = self._made_up.dense_heads(attention.inputs[0]) if role == "key" else None
-            return _narrowest("f16", self._made_up.dense_heads(initial), queries) == "f16"
+            heads = self._made_up.dense_heads(initial)
+            weights = np.ones(heads.shape[1:]) if queries is None else (queries**2).mean(0)
+            return _narrowest("f16", role, heads, weights) == "f16"
         return True
 
     def precise_products(self) -> set[Node]:
@@ -86,20 +105,19 @@ class Outliers:
         return None
 
 
-def _narrowest(least: str, heads: np.ndarray, queries: np.ndarray | None) -> str:
-    """`heads` are keys if `queries` are given. Both are [samples, heads, head size]."""
+def _narrowest(least: str, role: str, heads: np.ndarray, weights: np.ndarray) -> str:
+    """`heads` are [samples, heads, head size], and `weights` [query heads, head size]."""
     _, count, size = heads.shape
     heads = heads.astype(np.float64)
-    # A key's channel counts as much as the queries that it meets.
-    weights = np.ones((count, size)) if queries is None else (queries**2).mean(0).reshape(count, -1, size).mean(1)
+    weights = weights.reshape(count, -1, size).mean(1)
     signals = weights * heads.var(0)
     signal = np.median(signals, 1)
-    if queries is not None:
+    if role == "key":
         signal = np.minimum(signals.mean(1), _KEY_SIGNAL_SPREAD**2 * signal)
     even_range = 1.7 * np.sqrt(2 * np.log(max(size, 2)))  # of so many standard normal values
     usual = (even_range / 255) ** 2 / 12 * np.where(signal > 0, signal, np.inf)
     u8_noise = ((np.ptp(heads, axis=2) / 255) ** 2).mean(0) / 12 * weights.mean(1)
-    if least == "u8" and not (u8_noise > _MOST_U8_NOISE["value" if queries is None else "key"] ** 2 * usual).any():
+    if least == "u8" and not (u8_noise > _MOST_U8_NOISE[role] ** 2 * usual).any():
         return "u8"
     is_coarse = (_F16_ROUNDING**2 * (weights * (heads**2).mean(0)).mean(1) > _MOST_F16_NOISE**2 * usual).any()
     return "f32" if is_coarse or np.abs(heads).max() > _LARGEST_FOR_F16 else "f16"

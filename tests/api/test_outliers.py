@@ -44,6 +44,10 @@ def test_outliers_cost_no_more_than_twice_the_usual(role, outliers):
     assert kl(llama(role, **outliers), **F32_ACTIVATIONS) < 2 * kl(llama(), **F32_ACTIVATIONS)
 
 
+def test_a_small_channel_of_values_that_the_output_projection_magnifies_counts():
+    assert kl(llama("value", factor=0.03), **F32_ACTIVATIONS) < 2 * kl(llama(), **F32_ACTIVATIONS)
+
+
 def test_a_bias_widens_the_f16_that_a_model_asks_for():
     assert kl(graphs.llama_with_large_key_bias) < 2 * kl("llama-f16")
 
