@@ -27,9 +27,9 @@ def import_if(build: Builder, operation: Any, inputs: Sequence[Node], translate:
     known = shape_value(condition)
     if known is not None and dims.is_static(known.flat):
         return results(_THEN if known.item() else _ELSE)
-    outer, build.in_branch = build.in_branch, True
+    outer, build.may_be_discarded = build.may_be_discarded, True
     pairs = zip(results(_THEN), results(_ELSE), strict=True)
-    build.in_branch = outer
+    build.may_be_discarded = outer
     return [_chosen(build, condition, *pair) for pair in pairs]
 
 

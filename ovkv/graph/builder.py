@@ -41,7 +41,7 @@ class Span(NamedTuple):
 class Builder:
     def __init__(self) -> None:
         self.origin = ""  # the model's node that is being translated
-        self.in_branch = False  # of an If, which is computed even when it is not taken
+        self.may_be_discarded = False  # by an If or a Select, which may be there to guard its indices
         self.guards: dict[Guard, None] = {}
         self.selections: dict[Dim, Node] = {}  # see lowering/selection.py
         self.spans: dict[Dim, Span] = {}

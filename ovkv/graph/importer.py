@@ -273,9 +273,12 @@ class _Importer:
         if attributes.get("auto_broadcast", "numpy") not in ("numpy", "none", "explicit"):
             raise self._build.refuse(f"{kind} with {attributes['auto_broadcast']} broadcasting")
         version = operation.get_type_info().version_id.removeprefix("opset")
+        outer = self._build.may_be_discarded
+        self._build.may_be_discarded |= all(user.get_type_name() == "Select" for user in _consumers(operation))
         result = LOWERINGS[kind](
             Operation(self._build, kind, int(version) if version.isdigit() else 0, inputs, attributes, dtype)
         )
+        self._build.may_be_discarded = outer
         results = result if isinstance(result, list) else [result]
         for index in range(len(results), operation.get_output_size()):
             if operation.output(index).get_target_inputs():

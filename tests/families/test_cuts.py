@@ -137,7 +137,7 @@ def test_an_images_tokens_stay_in_one_pass():
 
 
 PEAKS = """
-import resource, sys
+import pathlib, sys
 import ovkv
 from tests.families.checks import feed_for, full_feed, tokens
 from tests.families.exports import exported
@@ -145,7 +145,8 @@ from tests.families.exports import exported
 compiled = ovkv.compile_model(exported(sys.argv[1])(), "AUTO", {"EXECUTION_MODE_HINT": "ACCURACY"})
 for length in (800, 8000):
     compiled.create_infer_request("last").infer(feed_for(None, compiled, full_feed(tokens(length))))
-    print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
+    # Unlike ru_maxrss, this does not start from the parent's peak.
+    print(int(pathlib.Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) // 1024)
 """
 
 

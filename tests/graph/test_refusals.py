@@ -140,3 +140,10 @@ def test_an_index_need_not_fit_the_branch_that_is_not_taken(name):
     choice.set_input(indices.output(0), *inner)
     model, given = ov.Model([ops.result(choice.set_output(*results))], [indices]), np.int32([0, 1, 20])
     np.testing.assert_array_equal(ovkv.compile_model(model)(given)[0], ov.compile_model(model, "CPU")(given)[0])
+
+
+def test_a_lookup_that_a_select_guards_takes_any_index():
+    indices = ops.parameter([3], np.int32)
+    fits = ops.unsqueeze(ops.less(indices, np.int32(len(TABLE))), 1)
+    model = ov.Model([ops.select(fits, ops.gather(TABLE, indices, 0), np.float32(-1))], [indices])
+    np.testing.assert_array_equal(ovkv.compile_model(model)(np.int32([1, 99, 0]))[0], [[2, 3], [-1, -1], [0, 1]])

@@ -9,7 +9,7 @@ from ovkv.graph.lowering.operation import Operation, lowers
 
 
 def _within(build: Builder, indices: Node, limit: Dim, least: int = 0) -> Node:
-    return indices if indices.on_device or build.in_branch else build.check_indices(indices, limit, least)
+    return indices if indices.on_device or build.may_be_discarded else build.check_indices(indices, limit, least)
 
 
 def _embeddings(op: Operation, weights_input: int) -> Node:

@@ -24,7 +24,7 @@ _FOLDS = {"none": "replace", "sum": "sum", "sub": "sum", "prod": "product", "min
 
 def _checked(build: Builder, indices: Node, length: Dim) -> Node:
     """For an operation that gives an index past either end no meaning, if the caller chooses the indices."""
-    is_given = indices.sources and not (indices.on_device or build.in_branch)
+    is_given = indices.sources and not (indices.on_device or build.may_be_discarded)
     return build.check_indices(indices, length, -length) if is_given else indices
 
 
