@@ -2,6 +2,8 @@ import os
 
 # Importing openvino sends usage telemetry unless this is set.
 os.environ["CI"] = "true"
+# The idle threads of NumPy and PyTorch spin, which takes the cores from the other test process.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 import pytest
 

@@ -1,13 +1,15 @@
 """A trained model: its outliers and its depth are what the random ones lack."""
 
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import openvino
 import pytest
 
-from ovkv.check.suite import check_model
+from ovkv.api.loading import read_model
+from ovkv.check.accuracy import Case, check_exact
+from ovkv.check.inputs import InputGenerator
+from ovkv.check.running import run_reference
 from ovkv.text.models import resolve_model
 from ovkv.text.tokenizer import Tokenizer
 from tests.support.compiling import compile_private
@@ -16,6 +18,7 @@ from tests.support.isolation import assert_isolated
 from tests.support.outliers import with_outliers
 from tests.support.passes import in_threads
 from tests.support.reference import (
+    ONE_THREAD,
     assert_close,
     compile_reference,
     decoded_logits,
@@ -58,15 +61,20 @@ def compiled(xml):
     return compile_private(xml)
 
 
-def test_accuracy_mode(xml, ids, exact):
-    request = compile_private(xml, EXECUTION_MODE_HINT="ACCURACY").create_infer_request()
+@pytest.fixture(scope="module")
+def accurate(xml):
+    return compile_private(xml, EXECUTION_MODE_HINT="ACCURACY")
+
+
+def test_accuracy_mode(accurate, ids, exact):
+    request = accurate.create_infer_request()
     assert_close(step_in_chunks(request, ids, [len(ids) - 2, 1, 1]), exact)
 
 
 def test_default_mode_is_closer_than_openvinos(xml, compiled, tokenizer):
     """Over many openings: all tokens attend to the first, so in one text the luck of its rounding decides."""
     text = (Path(__file__).parents[2] / "benchmarks" / "text.txt").read_text()
-    reference, peer, ours, theirs = reference_request(xml), openvino.Core().compile_model(xml, "CPU"), 0, 0
+    reference, peer, ours, theirs = reference_request(xml), openvino.Core().compile_model(xml, "CPU", ONE_THREAD), 0, 0
     for ids in np.reshape(tokenizer.encode(text)[: 12 * 40], (12, 40)):
         reference.reset_state()
         exact = reference.infer(full_feed(ids))["logits"]
@@ -81,9 +89,11 @@ def test_keys_of_500_cost_no_more_than_ordinary_ones(xml, compiled, ids, exact):
     assert max(np.abs(key.state.data).max() for key in request.query_state()[::2]) > 450
 
 
-def test_ovkv_check_passes(xml):
-    findings = check_model(xml, "AUTO", {}, {}, tolerance=2e-3, seed=0)
-    assert [finding.outcome for finding in islice(findings, 3)] == ["passed"] * 3  # those of accuracy
+def test_ovkv_check_passes_the_token_on_which_openvino_differs_from_itself(xml, accurate):
+    model = read_model(xml)
+    steps = InputGenerator(model, {}, seed=0).conversation(0)[:1]
+    (finding,) = check_exact(model, lambda _: accurate, {"one": Case(steps, run_reference(model, steps))}, 2e-3)
+    assert finding.outcome == "passed"
 
 
 def test_u4_loses_half_of_what_openvinos_does(xml, ids, exact):

@@ -13,10 +13,14 @@ DECODERS = [name for name in EXPORTS if name not in SEQ2SEQ]
 VOCABULARY = 99
 
 
-@functools.cache
 def exported(name, part=None):
     """A function that reads the model, as the helpers in tests.support take it. `part` is "encoder" or "decoder"."""
-    stem = f"openvino_{part}_model" if part else "openvino_model"
+    return _reader(name, f"openvino_{part}_model" if part else "openvino_model")
+
+
+@functools.cache
+def _reader(name, stem):
+    """One for each model, since the helpers know a compiled model by it."""
 
     def read():
         with zipfile.ZipFile(FOLDER / f"transformers-{name}.zip") as archive:

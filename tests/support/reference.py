@@ -9,6 +9,7 @@ from tests.support.feeds import full_feed
 from tests.support.models import model_source
 
 EXACT_CONFIG = {"INFERENCE_PRECISION_HINT": "f32", "DYNAMIC_QUANTIZATION_GROUP_SIZE": "0", "KV_CACHE_PRECISION": "f32"}
+ONE_THREAD = {"INFERENCE_NUM_THREADS": 1}  # two wait for each other while another test process has a core
 
 # docs/performance.md gives up to 1.2e-4 for ACCURACY mode. On the small models a wrong position moves a logit by 2.
 LOGIT_TOLERANCE = 2e-4
@@ -18,7 +19,7 @@ _CORE = openvino.Core()
 
 def compile_reference(model, kv_precision="f32"):
     """Not cached: in OpenVINO 2026.5 a request can corrupt the heap once an earlier one's input tensors are freed."""
-    config = EXACT_CONFIG | {"KV_CACHE_PRECISION": kv_precision}
+    config = EXACT_CONFIG | ONE_THREAD | {"KV_CACHE_PRECISION": kv_precision}
     return _CORE.compile_model(model_source(model), "CPU", config)
 
 
