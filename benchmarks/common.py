@@ -29,6 +29,7 @@ EXPORTS = {
     "1.7b-f16": ("HuggingFaceTB/SmolLM2-1.7B-Instruct", "--weight-format", "fp16"),
     "1.7b-int8": ("HuggingFaceTB/SmolLM2-1.7B-Instruct", "--weight-format", "int8"),
     "1.7b-int4": ("HuggingFaceTB/SmolLM2-1.7B-Instruct", "--weight-format", "int4", "--group-size", "128"),
+    "granite-experts-int8": ("ibm-granite/granite-3.1-1b-a400m-instruct", "--weight-format", "int8"),
     "gpt2": ("openai-community/gpt2", "--weight-format", "fp32"),
     "gpt2-int8": ("openai-community/gpt2", "--weight-format", "int8"),
     "flan-t5-small": ("google/flan-t5-small", "--weight-format", "fp32"),

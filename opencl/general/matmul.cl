@@ -7,8 +7,9 @@
 
 #define whole_multiply_add(a, b, c) ((a) * (b) + (c))
 
-kernel void matmul(global TYPE *y, global const TYPE *a, global const TYPE *b, Shape shape, View from_a, View from_b,
-                   long rows, long depth) {
+kernel void matmul(WORK_ITEM global TYPE *y, global const TYPE *a, global const TYPE *b, long rows, long depth,
+                   Matrices matrices) {
+    const Shape shape = matrices.shape;
     const long width = shape.sizes[0], runs = RUNS(width);
     EACH_TASK(task, rows * runs) {
         const long row = task / runs, first = task % runs * RUN, count = min((long)RUN, width - first);
@@ -16,8 +17,8 @@ kernel void matmul(global TYPE *y, global const TYPE *a, global const TYPE *b, S
         long rest = row;
         UNROLL for (int axis = 1; axis < MAX_RANK; axis++) if (axis < shape.rank) {
             const long coordinate = rest % shape.sizes[axis];
-            a_row += coordinate * from_a.strides[axis];
-            b_columns += coordinate * from_b.strides[axis];
+            a_row += coordinate * matrices.from_a.strides[axis];
+            b_columns += coordinate * matrices.from_b.strides[axis];
             rest /= shape.sizes[axis];
         }
         TYPE sums[RUN];
@@ -27,3 +28,5 @@ kernel void matmul(global TYPE *y, global const TYPE *a, global const TYPE *b, S
         for (int n = 0; n < count; n++) y[row * width + first + n] = sums[n];
     }
 }
+
+MEGAKERNEL_ENTRY(matmul, (item, THREE_BUFFERS(0), VALUE_AT(long, 3), VALUE_AT(long, 4), VALUE_AT(Matrices, 5)))

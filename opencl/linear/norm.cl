@@ -11,7 +11,8 @@
 
 #if LANES == 1
 
-kernel void norm(global const float *x, global float *y, global const float *affine, int width, NormArguments spec) {
+kernel void norm(WORK_ITEM global const float *x, global float *y, global const float *affine, int width,
+                 NormArguments spec) {
     x += get_group_id(0) * width;
     y += get_group_id(0) * width;
     const RowStatistics statistics = row_statistics(x, width, spec.centered, spec.epsilon);
@@ -21,6 +22,8 @@ kernel void norm(global const float *x, global float *y, global const float *aff
         store_up_to_8(normalize8(load_up_to_8(x + k, count), statistics, gain, bias), y + k, count);
     }
 }
+
+MEGAKERNEL_ENTRY(norm, (item, THREE_BUFFERS(0), VALUE_AT(int, 3), VALUE_AT(NormArguments, 4)))
 
 #else
 

@@ -2,9 +2,8 @@
 
 import ctypes
 from collections.abc import Iterator
+from enum import Enum, auto
 from math import prod
-
-import numpy as np
 
 from ovkv.device.device import Launch
 from ovkv.device.structs import Long, kernel_struct, number
@@ -16,42 +15,56 @@ from ovkv.kernels.general.tasks import Element, Shape, TaskKernel, View, check_r
 from ovkv.kernels.primitive import Frame
 
 
+class Walk(Enum):
+    REDUCE = auto()
+    CUMSUM = auto()
+    TOP_INDICES = auto()
+    SCATTER = auto()
+
+
 @kernel_struct
 class Axis(ctypes.Structure):
     outer: Long
     length: Long
     inner: Long
     count: Long  # the middle axis of the other tensor, where there is one
+    identity: Element
+    walk: int
     type: int
     fold: int
+    exclusive: bool
+    reverse: bool
+
+
+@kernel_struct
+class Matrices(ctypes.Structure):
+    shape: Shape
+    from_a: View
+    from_b: View
 
 
 class AlongAxis:
-    """The kernels of along_axis.cl, each named as its op."""
-
     def __init__(
         self, family: KernelFamily, node: Node, op: ops.Reduce | ops.CumSum | ops.TopIndices | ops.Scatter
     ) -> None:
         self._node = node
         self._axes = op.axes if isinstance(op, ops.Reduce) else (op.axis,)
-        self._kernel = TaskKernel(family, "along_axis", op.type_name, {}, [Axis])
-        self._fold = number(op.fold if isinstance(op, ops.Folding) else Fold.SUM)
-        self._extra: list[object] = []
-        if isinstance(op, ops.CumSum):
-            self._extra = [np.int32(op.exclusive), np.int32(op.reverse)]
-        elif isinstance(op, ops.Reduce):
-            start = op.fold.identity(node.dtype)
-            real, whole = (start, 0) if node.dtype == F32 else (0.0, int(min(start, 2**63 - 1)))
-            self._extra = [Element(real, whole)]
+        self._kernel = TaskKernel(family, "along_axis", "along_axis", {}, [Axis, Walk], linkable=True)
+        start = op.fold.identity(node.dtype) if isinstance(op, ops.Reduce) else 0
+        identity = Element(start, 0) if node.dtype == F32 else Element(0.0, int(min(start, 2**63 - 1)))
+        fold, exclusive, reverse = (
+            (Fold.SUM, op.exclusive, op.reverse) if isinstance(op, ops.CumSum) else (op.fold, False, False)
+        )
+        walk = Walk[op.type_name.upper()]
+        self._fixed = identity, number(walk), element_type(node.inputs[0].dtype), number(fold), exclusive, reverse
 
     def commands(self, frame: Frame) -> Iterator[Launch]:
         node, data = self._node, self._node.inputs[0]
         shape, first, end = frame.shape(data), self._axes[0], self._axes[-1] + 1
         outer, length, inner = prod(shape[:first]), prod(shape[first:end]), prod(shape[end:])
         count = frame.shape(node.inputs[1] if isinstance(node.op, ops.Scatter) else node)[first]
-        axis = Axis(outer, length, inner, count, element_type(data.dtype), self._fold)
-        buffers = [frame.buffers[value] for value in (node, *node.inputs)]
-        yield self._kernel.launch(outer * inner, *buffers, axis, *self._extra)
+        buffers = [frame.buffers[value] for value in (node, *node.inputs)] + [None] * (3 - len(node.inputs))
+        yield self._kernel.launch(outer * inner, *buffers, Axis(outer, length, inner, count, *self._fixed))
 
 
 class Gather:
@@ -90,7 +103,8 @@ class MatMul:
         self._node = node
         self._run = family.sizes.matmul_run
         name, product = ("float", "fma") if node.dtype == F32 else ("long", "whole_multiply_add")
-        self._kernel = TaskKernel(family, "matmul", "matmul", {"RUN": self._run, "TYPE": name, "MULTIPLY_ADD": product})
+        defines = {"RUN": self._run, "TYPE": name, "MULTIPLY_ADD": product}
+        self._kernel = TaskKernel(family, "matmul", "matmul", defines, [Matrices], linkable=True)
 
     def commands(self, frame: Frame) -> Iterator[Launch]:
         node, (a, b) = self._node, self._node.inputs
@@ -102,4 +116,4 @@ class MatMul:
         shape = Shape(1 + len(axes), (width, *[outer[axis] for axis in axes]))
         views = View(0, (0, *a_strides)), View(0, (0, *b_strides))
         rows, buffers = prod(outer), [frame.buffers[value] for value in (node, a, b)]
-        yield self._kernel.launch(rows * -(-width // self._run), *buffers, shape, *views, rows, a_shape[-1])
+        yield self._kernel.launch(rows * -(-width // self._run), *buffers, rows, a_shape[-1], Matrices(shape, *views))
