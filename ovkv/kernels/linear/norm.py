@@ -32,11 +32,7 @@ class Norm:
     def __init__(self, device: Device, spec: NormSpec, width: int, most_lanes: int) -> None:
         self._affine = device.upload(norm_affine(spec, width))
         sources = {n: Source("linear/norm", {"LANES": n}, [NormArguments]) for n in halvings(min(128, most_lanes))}
-        self._kernel, self._lanes = (
-            (device.linkable_kernel(sources[1], "norm"), 1)
-            if most_lanes == 1
-            else device.first_fitting(sources, "norm")
-        )
+        self._kernel, self._lanes = device.first_fitting(sources, "norm", linkable=True)
         self._kernel.set_arg(2, self._affine)
         self._kernel.set_arg(3, np.int32(width))
         self._kernel.set_arg(4, NormArguments(spec.centered, spec.epsilon))
