@@ -11,6 +11,7 @@
 // GROUP query heads share a key head. WINDOW is the model's own window, or 0. PADDING says whether the mask's
 // bits count. With ALIBI a score falls by its head's slope for each token back to the key; SKIPS_HIDDEN leaves
 // hidden tokens out of that count. With SINK_LOGITS each head has one more score, whose value is zero.
+// With CAPPED a score s becomes SOFT_CAP * tanh(s / SOFT_CAP), before ALiBi or the bias is added.
 // Unless the slots are null, each tile is one row, whose key and value this launch appends first.
 // Value codes are read up to 64 bytes past a head's end, so their buffer has that much slack.
 //
@@ -21,6 +22,8 @@
 #include "attention/kv_format.cl"
 
 static constant int query_partners[] = {QUERY_PARTNERS};
+
+#define CAPPED_SCORE(EXP, score) (SOFT_CAP - 2.0f * SOFT_CAP / (EXP((score) * (2.0f / SOFT_CAP)) + 1.0f))
 
 #define ATTENTION_ARGUMENTS                                                                                    \
     STATE_ARGUMENTS, global const Row *rows, global const Block *blocks, global const int4 *tiles,             \

@@ -17,6 +17,7 @@ INLINE bool sees(VisibleKeys visible, int key) {
 }
 
 INLINE float biased(float score, VisibleKeys visible, int place, int key, global const float *bias) {
+    if (CAPPED) score = CAPPED_SCORE(exp1, score);
     if (ALIBI) return fma((float)(place - visible.place), visible.slope, score);
     return BIAS_HEADS ? score + bias[visible.bias_start + key] : score;
 }

@@ -68,6 +68,7 @@ INLINE void score_keys(const Segment *segment, const Unpacked *unpacked, const Q
                 if (IS_QUANTIZED(KEY_TYPE))
                     score = fma(vloadv(0, keys.zeros + slots), (floatv)query->negated_sum, score) *
                             vloadv(0, keys.scales + slots);
+                if (CAPPED) score = CAPPED_SCORE(expv, score);
                 if (ALIBI)
                     score = fma(convert_floatv(places - query->visible.place), (floatv)query->visible.slope, score);
 #if BIAS_HEADS

@@ -77,6 +77,7 @@ def prepare_step(
         (sequences.count, sequences.length) if engine.formats else None,
     )
     independent = _is_cut_independent(cuts, arrays, sequences.length + tokens)
+    independent &= not (cuts.unpadded_only and any(history.hidden for history in histories))
     is_plain = state.paged.tables.scope is not None and independent and histories == (_NEW_SEQUENCE,)
     token_ids = None
     if is_plain and _may_share_prefixes(state, derivable):

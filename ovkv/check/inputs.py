@@ -25,7 +25,8 @@ _PADDING_TOKENS = 7
 # T5 does not scale its scores. At 1, a last bit of these states moves OpenVINO's own logits by 0.03.
 _ENCODER_DEVIATION = 0.1
 _TOKEN_SOURCES = (ir.INPUT_IDS, ir.INPUTS_EMBEDS)
-_PER_TOKEN = (*_TOKEN_SOURCES, ir.POSITION_IDS, ir.TOKEN_TYPE_IDS)
+_PER_TOKEN = (*_TOKEN_SOURCES, ir.POSITION_IDS, ir.TOKEN_TYPE_IDS, ir.PER_LAYER_INPUTS)
+_IMAGE_MARKS = (ir.TOKEN_TYPE_IDS, "visual_pos_masks")
 _PER_CONVERSATION = (ir.ENCODER_STATES, ir.ENCODER_MASK)
 _KEEPING_VALUES = frozenset({"Convert", "Reshape", "Squeeze", "Unsqueeze", "Transpose"})
 
@@ -50,12 +51,16 @@ Conversation = Sequence[Step]
 
 
 class InputGenerator:
-    def __init__(self, model: ov.Model, shapes: Shapes, seed: int, mask_covers_past: bool = True) -> None:
-        """`shapes` fixes the shapes of some inputs."""
+    def __init__(self, model: ov.Model, shapes: Shapes, seed: int, graph: ir.Graph | None = None) -> None:
+        """`shapes` fixes the shapes of some inputs. `graph` has what ovkv has worked out about the others."""
         self._seed = seed
-        self._mask_covers_past = mask_covers_past
+        self._mask_covers_past = graph is None or graph.mask_covers_past
         self._ports = {port_name(port, index): port for index, port in enumerate(model.inputs)}
         self._shapes = {name: _shape_for_filters(port) for name, port in self._ports.items()}
+        for port in graph.inputs if graph else ():
+            for axis, dim in enumerate(port.node.shape if port.name in _PER_TOKEN else ()):
+                if isinstance(dim, int):
+                    self._shapes[port.name][axis] = ov.Dimension(dim)
         for name, shape in shapes.items():
             if name not in self._shapes:
                 raise InputError(f"The model has no input {name!r}; it has {', '.join(map(repr, self._shapes))}")
@@ -121,7 +126,7 @@ class InputGenerator:
         if self._has_tokens and name == ir.POSITION_IDS and (len(shape) == 2 or position_sections(name, declared)):
             positions = np.where(mask, mask.cumsum(1) - 1, 1)[:, -tokens:].astype(dtype)
             return positions if len(shape) == 2 else np.stack([positions + section for section in range(shape[0])])
-        if self._has_tokens and self.stateful and len(shape) == 2 and name == ir.TOKEN_TYPE_IDS:
+        if self._has_tokens and self.stateful and len(shape) == 2 and name in _IMAGE_MARKS:
             return np.zeros((batch_size, tokens), dtype)  # Others may mark an image, whose tokens see ahead.
         if self._has_tokens and len(shape) == 2 and name == ir.ATTENTION_MASK and declared[1].is_dynamic:
             return mask[:, 0 if self._mask_covers_past else -tokens :].astype(dtype)

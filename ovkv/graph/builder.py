@@ -92,7 +92,7 @@ class Builder:
         if isinstance(op, ops.Input):
             sources = frozenset({op.name})
             is_index = dtype.kind == "b" or (dtype.kind == "i" and dtype.itemsize >= 4)
-            on_device = not is_index and op.name not in POSITIONAL_INPUTS
+            on_device = not (is_index or op.is_table or op.name in POSITIONAL_INPUTS)
         elif isinstance(op, ops.Read | ops.LoopInput):
             sources = frozenset({STATE})
         varies = sources or on_device or not dims.is_static(shape) or op.dims

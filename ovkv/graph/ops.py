@@ -18,6 +18,7 @@ class DeviceOp(Op, eq=False):
 
 class Input(Op, type_name="input"):
     name: str
+    is_table: bool = False  # whose rows the host picks for the step's tokens
 
 
 class Constant(Op, type_name="constant"):
@@ -197,6 +198,7 @@ class Attention(DeviceOp, type_name="attention"):
     scale: float
     causal: bool = False
     has_sink: bool = False
+    soft_cap: float = 0  # if any, a score s becomes soft_cap * tanh(s / soft_cap) before the mask
 
 
 # Only rewrites make the operations below.
@@ -264,6 +266,7 @@ class PagedAttention(DeviceOp, type_name="paged_attention"):
     scale: float
     visibility: Visibility
     sink_logits: tuple[float, ...] | None
+    soft_cap: float = 0
 
 
 View = Transpose | Slice | Broadcast | Windows  # strides can stand for these

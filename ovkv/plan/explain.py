@@ -25,7 +25,7 @@ def primitive_name(node: Node, plan: Plan) -> str:
             return "RoPE + " * (op.key_layout.partners is not None) + "append"
         case ops.PagedAttention(visibility=seen):
             mask = seen.kind + f", window {seen.window}" * bool(seen.window) + ", ALiBi" * bool(seen.alibi)
-            mask += ", sink logits" * bool(op.sink_logits)
+            mask += ", sink logits" * bool(op.sink_logits) + ", soft cap" * bool(op.soft_cap)
             return "RoPE + " * (op.layout.partners is not None) + f"paged attention({mask})"
         case ops.DenseAttention():
             return f"attention({'causal' if op.reach is not None else 'bias' if len(node.inputs) > 3 else 'all'})"
@@ -56,5 +56,6 @@ def explain(graph: Graph, plan: Plan, formats: Mapping[str, PageFormat]) -> str:
     lines.append("Packable: yes" if plan.packable else f"Packable: no, {plan.obstacle}")
     cuts = plan.cuts
     extent = f"up to {cuts.independent_tokens} tokens; then" if cuts.independent_tokens else "no,"
-    lines.append(f"Cut-independent: {extent} {cuts.reason}" if cuts.reason else "Cut-independent: yes")
+    verdict = f"{extent} {cuts.reason}" if cuts.reason else "yes"
+    lines.append(f"Cut-independent: {verdict}" + ", unless a sequence has padding" * cuts.unpadded_only)
     return "\n".join(lines)

@@ -106,7 +106,7 @@ class _AttentionPrimitive:
         pair = formats[self._key], formats[self._value]
         self._appends, self._key_operands = node.inputs[0] in group.functions, op.append.key_layout.operands
         append = family.append(pair, (op.append.key_layout, op.append.value_layout))
-        spec = AttentionSpec(op.layout, op.scale, op.visibility, bias_heads, op.sink_logits)
+        spec = AttentionSpec(op.layout, op.scale, op.visibility, bias_heads, op.sink_logits, op.soft_cap)
         self._attention = family.attention(pair, spec, append)
 
     def commands(self, frame: Frame) -> Iterator[Command]:

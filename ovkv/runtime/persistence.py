@@ -1,7 +1,8 @@
 """Moves a request's state into a snapshot and back."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import ExitStack
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from ovkv.kernels.attention.append import encode
 from ovkv.runtime.engine import Engine
 from ovkv.runtime.request_state import RequestState
 from ovkv.runtime.storage.snapshot import File, Snapshot, file_name, read_snapshot, write_snapshot
+from ovkv.state.encoding import StoredVariable
 from ovkv.state.sequences import Sequences
 
 
@@ -26,7 +28,9 @@ def save(state: RequestState, file: File, metadata: Mapping[str, str]) -> None:
 
 def load(state: RequestState, file: File) -> dict[str, str]:
     engine, snapshot = state.engine, read_snapshot(file)
-    _check_fit(engine, snapshot, file_name(file))
+    dense = _once_dense(engine, snapshot)
+    snapshot = replace(snapshot, variables={**snapshot.variables, **dense})
+    _check_fit(engine, snapshot, file_name(file), dense)
     if snapshot.window:
         state.check_window()
     stored = snapshot.variables
@@ -46,12 +50,24 @@ def load(state: RequestState, file: File) -> dict[str, str]:
     return dict(snapshot.metadata)
 
 
+def _once_dense(engine: Engine, snapshot: Snapshot) -> dict[str, StoredVariable]:
+    """Paged variables that the snapshot holds as dense, since the ovkv that saved it did not know their attention."""
+    found = {}
+    for name, page in engine.formats.items():
+        stored, shape = snapshot.variables.get(name), (len(snapshot.histories), page.heads, snapshot.length)
+        if stored is None and not snapshot.length:
+            found[name] = page.empty(0)
+        elif stored and not stored.paged and stored.shape == (*shape, page.head_size) and not snapshot.window:
+            found[name] = StoredVariable("f32", True, stored.shape, (stored.parts[0].astype(F32),))
+    return found
+
+
 def _is_storable(given: np.dtype, kept: np.dtype) -> bool:
     """Write-once keys and values are f32 or f16, as the config has it."""
     return given == kept or {given, kept} == {F16, F32}
 
 
-def _check_fit(engine: Engine, snapshot: Snapshot, source: str) -> None:
+def _check_fit(engine: Engine, snapshot: Snapshot, source: str, any_precision: Collection[str]) -> None:
     if snapshot.fingerprint != engine.fingerprint:
         raise StateError(
             f"{source} was saved from another model: its fingerprint of graph and weights is "
@@ -69,7 +85,9 @@ def _check_fit(engine: Engine, snapshot: Snapshot, source: str) -> None:
         ):
             raise StateError(f"{source} does not hold variable {name!r} as this model has it")
         # The config's precision loads into a variable that its outliers have widened.
-        if variable.role and stored.precision not in (engine.formats[name].precision, precisions[variable.role]):
+        if not variable.role or name in any_precision:
+            continue
+        if stored.precision not in (engine.formats[name].precision, precisions[variable.role]):
             key = f"{variable.role.upper()}_CACHE_PRECISION"
             peers = [other for other, page in engine.formats.items() if page.role == variable.role]
             used = {each.precision for other, each in snapshot.variables.items() if other in peers}

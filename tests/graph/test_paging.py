@@ -57,6 +57,14 @@ def written_out(q, k, v, mask):
     )
 
 
+def capped(q, k, v, mask, after_mask=False):
+    scores = ops.matmul(q, k, False, True)
+    scores = ops.multiply(
+        ops.tanh(ops.divide(ops.add(scores, mask) if after_mask else scores, np.float32(7))), np.float32(2)
+    )
+    return ops.matmul(ops.softmax(ops.add(scores, mask), -1), v, False, False)
+
+
 def twice(q, k, v, mask):
     return ops.scaled_dot_product_attention(ops.scaled_dot_product_attention(q, k, v, mask), k, v, mask)
 
@@ -127,6 +135,9 @@ DECODERS = {
     ),
     "no rotation": ({"rotate": lambda x, *tables: x}, "fused"),
     "written out": ({"attend": written_out}, "fused"),
+    "soft cap": ({"attend": capped}, "fused"),
+    "soft cap, cache read twice": ({"attend": capped, "shows_keys": True}, "dense"),
+    "soft cap after a mask": ({"attend": functools.partial(capped, after_mask=True)}, "dense"),
     "sink logits": ({"attend": with_sink(0)}, "fused"),
     "sink logits beside a raised mask": ({"attend": with_sink(2)}, "fused"),
     "rotated twice": ({"rotate": lambda x, *tables: halves(halves(x, *tables), *tables)}, "packable"),

@@ -34,6 +34,11 @@ def flattened(t, x, width=WIDTH):
     return ops.add(ops.reshape(flat, ops.shape_of(x), False), x)
 
 
+def summed_product(t, first, second, axis):
+    batch = t.size()
+    return [ops.reduce_sum(ops.multiply(t.real(batch, *first), t.real(batch, *second)), ints(axis), False)]
+
+
 def both(node, function):
     return [node, function(node)]
 
@@ -64,6 +69,9 @@ PATTERNS = {
     "residual that broadcasts": ("linear map", lambda t, x: [ops.add(linear(t, x), t.real(WIDTH))]),
     "flattened rows": ("linear", lambda t, x: [flattened(t, x)]),
     "rows cut in half": ("linear map", lambda t, x: [flattened(t, x, WIDTH // 2)]),
+    "sum of an outer product": ("matmul", lambda t, x: summed_product(t, (3, 4, 1), (1, 4, 5), 2)),
+    "sum along one factor": ("reduce map", lambda t, x: summed_product(t, (3, 4, 1), (1, 4, 5), 1)),
+    "sum of a scaled tensor": ("map reduce", lambda t, x: summed_product(t, (3, 4, 5), (1, 4, 5), 2)),
 }
 
 

@@ -20,16 +20,22 @@ class Layer:
     """One attention layer whose rows are [queries | keys | values], over a pool that starts as NaN."""
 
     def __init__(self, family, key_precision, value_precision, size, heads=2, group=3, visibility=CAUSAL, **options):
+        """`size` may be a pair. Values then take the first channels of a head as large as a key's."""
+        size, self.value_size = size if isinstance(size, tuple) else (size, size)
+        self.soft_cap = options.get("soft_cap")
         self.device, self.heads, self.group, self.size = family.device, heads, group, size
         self.width = (group + 2) * heads * size
         self.partners = np.arange(size)[::-1]
         rotary = tuple(self.partners.tolist())
-        formats = [PageFormat("key", key_precision, heads, size), PageFormat("value", value_precision, heads, size)]
+        formats = [
+            PageFormat("key", key_precision, heads, size),
+            PageFormat("value", value_precision, heads, self.value_size),
+        ]
         self.buffers = PageBuffers(family.page_programs, dict(zip("kv", formats, strict=True)))
         self.buffers.resize(POOL_PAGES)
         spoil_pages(self.device, self.buffers, range(POOL_PAGES))
         key = HeadLayout(heads, size, self.width, group * heads * size, size, rotary)
-        value = HeadLayout(heads, size, self.width, (group + 1) * heads * size, size)
+        value = HeadLayout(heads, self.value_size, self.width, (group + 1) * heads * size, size)
         query = HeadLayout(heads * group, size, self.width, 0, size, rotary)
         self.append = family.append(formats, (key, value))
         self.attention = family.attention(formats, AttentionSpec(query, size**-0.5, visibility, **options), self.append)
@@ -43,13 +49,13 @@ class Layer:
         matrix, cosines, sines = np.split(rows.astype(np.float64), [self.width, self.width + self.size], 1)
         heads = matrix.reshape(len(rows), -1, self.size).swapaxes(0, 1)
         queries, keys, values = np.split(heads, [self.heads * self.group, self.heads * (self.group + 1)])
-        return *(x * cosines + x[..., self.partners] * sines for x in (queries, keys)), values
+        return *(x * cosines + x[..., self.partners] * sines for x in (queries, keys)), values[..., : self.value_size]
 
     def run(self, spans, rows, bias=None, **table_options):
         """Appends the rows and attends; gives [rows, query heads, size]."""
         device = self.device
         operands = [device.upload(part) for part in np.split(rows, [self.width, self.width + self.size], 1)]
-        result = np.empty((len(rows), self.heads * self.group, self.size), np.float32)
+        result = np.empty((len(rows), self.heads * self.group, self.value_size), np.float32)
         output, bias = device.allocate(result.nbytes), None if bias is None else device.upload(bias)
         tables = DeviceTables(PassBuffers(device), build_tables(spans, has_bias=bias is not None, **table_options))
         bound = bind_pages(self.buffers.parts, tables)
@@ -65,8 +71,10 @@ class Layer:
     def expected(self, rows, pages, seen, bias=0.0, sink_logits=-np.inf):
         """Attention of the last rows over what the pages hold; `seen` is [queries, keys]."""
         keys, values = (np.repeat(x.values()[0], self.group, 0) for x in self.stored(pages, seen.shape[1]))
-        scores = self.operands(rows)[0] @ keys.swapaxes(1, 2) * self.size**-0.5 + bias
-        scores = np.where(seen, scores, -1e30)
+        scores = self.operands(rows)[0] @ keys.swapaxes(1, 2) * self.size**-0.5
+        if self.soft_cap:
+            scores = self.soft_cap * np.tanh(scores / self.soft_cap)
+        scores = np.where(seen, scores + bias, -1e30)
         sinks = np.reshape(sink_logits, (-1, 1, 1))
         top = np.maximum(scores.max(-1, keepdims=True), sinks)
         weights = np.exp(scores - top) * seen

@@ -32,6 +32,26 @@ def test_prefill_and_decode_equal_numpy_and_each_other(family, formats):
     assert cut.tobytes() == whole.tobytes()
 
 
+@pytest.mark.parametrize(
+    ("precision", "sizes", "soft_cap"),
+    [
+        ("u8", (24, 16), 3.0),
+        *(
+            pytest.param(precision, sizes, 0, marks=pytest.mark.sweep)
+            for precision in ("f32", "f16", "u8", "u4")
+            for sizes in [(192, 128), (96, 64)]
+        ),
+    ],
+    ids=str,
+)
+def test_keys_longer_than_values_and_capped_scores(family, precision, sizes, soft_cap):
+    layer, pages = Layer(family, precision, precision, sizes, group=1, soft_cap=soft_cap), shuffled_pages()
+    rows = layer.random_rows(270)
+    whole = in_chunks(layer, rows, pages, [270])
+    np.testing.assert_allclose(whole, layer.expected(rows, pages, causal(270)), **TOLERANCE)
+    assert in_chunks(layer, rows, shuffled_pages(1), [1, 130, 1, 137, 1]).tobytes() == whole.tobytes()
+
+
 @pytest.mark.oclgrind
 def test_a_small_pass_of_a_prompt_and_a_decode_past_a_segment(family, monkeypatch):
     monkeypatch.setattr(split, "_FEWEST_SPLITS", 2)

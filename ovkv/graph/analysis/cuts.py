@@ -5,7 +5,7 @@ exporter spells positions and masks differently. Whatever is not understood coun
 """
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -16,6 +16,7 @@ from ovkv.graph import dims, ir, ops
 from ovkv.graph.analysis.chunk_inputs import chunk_of, probe_inputs
 from ovkv.graph.analysis.packable import attention_bias, token_axis
 from ovkv.graph.dims import BATCH, MASK_LENGTH, PAST, SELECTED, SEQUENCES, TOKENS, Dim, Expr, parts_of
+from ovkv.graph.functions import Fn
 from ovkv.graph.host import HostProgram
 from ovkv.graph.ir import BOOL, F32, Graph, Node, VariableKind, ordered
 from ovkv.graph.specs import HIDING_DROP, MaskKind
@@ -24,7 +25,7 @@ ANY_LENGTH = 2**30
 _STEP_SIZES = frozenset({TOKENS, PAST, MASK_LENGTH})
 _LONGEST_PROBE = 2**20  # past any length at which a real model switches
 _FAR_PAST = 9000
-_PROBE_CUTS = (0, 5, 6, 14, 21)
+_PROBE_CUTS = (0, 1, 5, 6, 14, 21)
 _PROBE_PADDING = 3
 _MOST_PROMPT_SLOTS = 16
 
@@ -37,13 +38,14 @@ class Cuts:
     reason: str = ""
     restarts: bool = False  # whether a step of several tokens is taken for a new prompt, whatever the state holds
     prompt_slots: int = 0  # the length of cache_position by which such a graph knows a prompt, if it has one
+    unpadded_only: bool = False  # whether cuts matter in any sequence that has a hidden token
 
 
 def find_cuts(graph: Graph) -> Cuts:
     if graph.tokens != TOKENS or not graph.variables:
         return Cuts(0, "the model keeps no state over steps of any number of tokens")
     for port in graph.inputs:
-        if not _can_be_cut(port):
+        if port.node in graph.users and not _can_be_cut(port):
             return Cuts(0, f"input {port.name!r} belongs to a step as a whole")
     try:
         return _restart(graph) or _mixing(graph) or _host_cuts(graph)
@@ -89,17 +91,34 @@ def _trial(graph: Graph, nodes: list[Node]) -> Callable[..., list[np.ndarray]]:
 
 def _restart(graph: Graph) -> Cuts | None:
     """Recurrent layers may be exported with one formula for a prompt and one for a token, and a switch between."""
-    switches = [node for node in _step_wide(graph) if node.dtype == BOOL and set(node.shape) <= {1, BATCH}]
+    wide = [node for node in _step_wide(graph) if set(node.shape) <= {1, BATCH}]
+    switches = [node for node in wide if node.dtype == BOOL]
     if not switches or not any(variable.kind is VariableKind.DENSE for variable in graph.variables):
         return None
-    trial = _trial(graph, switches)
-    single = trial(past=1, tokens=1)
+    trial = _trial(graph, wide)
+    single = dict(zip(wide, trial(past=1, tokens=1), strict=True))
+    remembered = _variables_read(graph, single)
     for slots in (0, *range(2, _MOST_PROMPT_SLOTS + 1)):
-        for node, one, *several in zip(switches, single, *(trial(0, n, slots) for n in (2, 21)), strict=True):
-            if all((one != other).any() for other in several):
-                cuts = _blame(node, "takes a step of several tokens for a new prompt")
-                return replace(cuts, restarts=True, prompt_slots=slots)
+        prompts = [dict(zip(wide, trial(0, tokens, slots), strict=True)) for tokens in (2, 21)]
+        flipped = [node for node in switches if all((single[node] != each[node]).any() for each in prompts)]
+        if flipped and remembered - _variables_read(graph, prompts[-1]):
+            cuts = _blame(flipped[0], "takes a step of several tokens for a new prompt")
+            return replace(cuts, restarts=True, prompt_slots=slots)
     return None
+
+
+def _variables_read(graph: Graph, known: Mapping[Node, np.ndarray]) -> set[Node]:
+    """The reads that reach an output, past the products with zero and the choices that these values decide."""
+    reached = {port.node for port in graph.outputs}
+    for node in reversed(graph.nodes):
+        if node not in reached:
+            continue
+        values = [known.get(source.behind(ops.Broadcast)) for source in node.inputs]
+        if node.op.applies(Fn.SELECT) and values[0] is not None and values[0].all() == values[0].any():
+            reached.add(node.inputs[1 if values[0].all() else 2])
+        elif not node.op.applies(Fn.MULTIPLY) or all(value is None or value.any() for value in values):
+            reached.update(node.inputs)
+    return {node for node in reached if isinstance(node.op, ops.Read)}
 
 
 def _mixing(graph: Graph) -> Cuts | None:
@@ -153,8 +172,11 @@ def _host_cuts(graph: Graph) -> Cuts:
     length = cuts.independent_tokens
     if length < _PROBE_CUTS[-1]:
         return replace(cuts, independent_tokens=0)
-    changed = next(_changed_by_cuts(graph, feeds, min(length - _PROBE_CUTS[-1], _FAR_PAST)), None)
-    return cuts if changed is None else _blame(changed, "depends on where a step starts or ends")
+    far = min(length - _PROBE_CUTS[-1], _FAR_PAST)
+    if not any(_changed_by_cuts(graph, feeds, [(0, 0), (0, _PROBE_PADDING), (far, _PROBE_PADDING)])):
+        return cuts
+    changed = next(_changed_by_cuts(graph, feeds, [(0, 0), (far, 0)]), None)
+    return _blame(changed, "depends on where a step starts or ends") if changed else replace(cuts, unpadded_only=True)
 
 
 def _carries_values(graph: Graph, feed: Node) -> bool:
@@ -179,14 +201,18 @@ def _switch(graph: Graph, wide: list[Node], feeds: list[Node]) -> Cuts:
         return [np.asarray(x, float) for x in found]
 
     lines = list(zip(values(2, 2), values(3, 2), values(2, 3), strict=True))
+    # A flag may single out steps of one token. Short steps show what comes of that, if it is the same at any past.
+    flags = {node: value for node, value in zip(wide, values(2, 1), strict=False) if node.dtype in (BOOL, F32)}
 
     def departing(length: int) -> Node | None:
-        for past, tokens in ((0, length), (length - 1, 1)):
+        for past, tokens in ((0, length), (length - 1, 1), (max(length - 2, 0), min(length, 2))):
             try:
                 found = values(past, tokens)
             except InputError:  # the model itself ends before this length
                 return None
             for node, value, (base, later, longer) in zip(nodes, found, lines, strict=True):
+                if tokens == 1 and node in flags and np.array_equal(value, flags[node]):
+                    continue
                 if not np.array_equal(value, base + (past - 2) * (later - base) + (tokens - 2) * (longer - base)):
                     return node
         return None
@@ -198,9 +224,10 @@ def _switch(graph: Graph, wide: list[Node], feeds: list[Node]) -> Cuts:
     return Cuts()
 
 
-def _changed_by_cuts(graph: Graph, feeds: list[Node], far: int) -> Iterator[Node]:
+def _changed_by_cuts(graph: Graph, feeds: list[Node], steps: list[tuple[int, int]]) -> Iterator[Node]:
+    """Each step has a past, and so many hidden tokens at the sequence's start."""
     program, biases = HostProgram(feeds), set(map(attention_bias, graph.nodes))
-    for past, padding in ((0, 0), (0, _PROBE_PADDING), (far, _PROBE_PADDING)):
+    for past, padding in steps:
         sizes, arrays = probe_inputs(graph.inputs, past, _PROBE_CUTS[-1], padding)
         try:
             wholes = program.run(sizes, arrays)
@@ -211,13 +238,15 @@ def _changed_by_cuts(graph: Graph, feeds: list[Node], far: int) -> Iterator[Node
         for first, end in pairwise(_PROBE_CUTS):
             chunk_sizes = probe_inputs(graph.inputs, past + first, end - first)[0]
             chunks = program.run(chunk_sizes, chunk_of(graph, arrays, past, first, end - first))
-            shown = range(max(first, padding - past), end)
+            shown = np.arange(max(first, padding - past), end)
             for node, whole, chunk in zip(feeds, wholes, chunks, strict=True):
                 axis = node.shape.index(TOKENS) if TOKENS in node.shape else token_axis(node.shape)
                 if node in biases:
-                    is_same = all(_same_bias(whole[:, :, at], chunk[:, :, at - first], past + at) for at in shown)
+                    is_same = all(
+                        _same_bias(whole[:, :, at], chunk[:, :, at - first], past + at) for at in shown.tolist()
+                    )
                 elif axis is not None:
-                    is_same = np.array_equal(whole.take(shown, axis), chunk.take(np.array(shown) - first, axis))
+                    is_same = np.array_equal(whole.take(shown, axis), chunk.take(shown - first, axis))
                 else:
                     is_same = np.array_equal(whole, chunk)
                 if not is_same:

@@ -10,6 +10,7 @@ from ovkv.graph.ir import COMPUTE_TYPES, U8, Graph, Node, Port
 from ovkv.graph.shape_values import shape_value
 
 LOOPS = frozenset({"Loop", "TensorIterator"})
+_MOST_FUNCTIONS = 2  # applied to an outer product
 
 # (a body, the values of its parameters by their index) -> the value at any of its ports
 Translate = Callable[[Any, Mapping[int, Node]], Callable[[Any], Node]]
@@ -38,9 +39,8 @@ class LoopImporter:
         build, origin = self._build, self._build.origin
         described = self._operation.get_input_descriptions()
         sliced = [each for each in described if _is_sliced(each)]
-        parts = [self._parts(each) for each in sliced]
-        turns = self._turns([part.shape[0] for part in parts])
-        self._take_sliced([each.body_parameter_index for each in sliced], parts, turns)
+        turns = self._turns([self._parts(each, self._inputs[each.input_index]).shape[0] for each in sliced])
+        self._take_sliced(sliced, turns)
         sliced_count = len(self._given)
         carried = self._take_others([each for each in described if not _is_sliced(each)], turns)
 
@@ -94,9 +94,10 @@ class LoopImporter:
             for port, shape, offset in zip(op.body.outputs, op.shapes, offsets, strict=True)
         ]
 
-    def _take(self, parameter: int, outer: Node, shape: Shape | None = None) -> None:
-        inner = self._build.node(ops.LoopInput(), (), outer.dtype, outer.shape if shape is None else shape)
-        self._given[inner], self._parameters[parameter] = outer, inner
+    def _take(self, outer: Node, shape: Shape) -> Node:
+        inner = self._build.node(ops.LoopInput(), (), outer.dtype, shape)
+        self._given[inner] = outer
+        return inner
 
     def _take_others(self, described: list[Any], turns: Dim) -> list[int]:
         """Returns the body's result that feeds each carried input."""
@@ -112,22 +113,32 @@ class LoopImporter:
             if filling or not (_is_merged(each) or outer.sources or outer.on_device):
                 self._parameters[each.body_parameter_index] = outer
             else:
-                self._take(each.body_parameter_index, outer)
+                self._parameters[each.body_parameter_index] = self._take(outer, outer.shape)
         return carried
 
-    def _take_sliced(self, parameters: list[int], parts: list[Node], turns: Dim) -> None:
+    def _take_sliced(self, described: list[Any], turns: Dim) -> None:
         build = self._build
-        for parameter, part in zip(parameters, parts, strict=True):
-            self._take(parameter, build.slice(part, {0: (0, turns, 1)}), part.shape[1:])
+        for each in described:
+            self._parameters[each.body_parameter_index] = self._take_part(each, self._inputs[each.input_index], turns)
         if self._counter >= 0:
             declared = self._body.get_parameters()[self._counter].output(0)
             shape = (1,) * declared.get_partial_shape().rank.get_length()
             numbers = build.convert(build.range(0, turns), COMPUTE_TYPES[declared.get_element_type().get_type_name()])
-            self._take(self._counter, numbers, shape)
+            self._parameters[self._counter] = self._take(numbers, shape)
 
-    def _parts(self, sliced: Any) -> Node:
+    def _take_part(self, sliced: Any, data: Node, turns: Dim) -> Node:
+        """An outer product is made in the body. Outside, a scan's would take a whole state's memory for each token."""
+        if isinstance(data.op, ops.Map) and _is_outer_product(data, sliced.axis % data.rank):
+            operands = [x if x.constant else self._take_part(sliced, x, turns) for x in data.inputs]
+            return self._build.node(
+                data.op, operands, data.dtype, self._build.broadcast_shape(*(x.shape for x in operands))
+            )
+        parts = self._parts(sliced, data)
+        return self._take(self._build.slice(parts, {0: (0, turns, 1)}), parts.shape[1:])
+
+    def _parts(self, sliced: Any, data: Node) -> Node:
         """[parts, ...], in the order in which the turns take them."""
-        build, data, size = self._build, self._inputs[sliced.input_index], sliced.part_size
+        build, size = self._build, sliced.part_size
         axis = sliced.axis % data.rank
         build.require(abs(sliced.stride) == size, "a loop over parts that overlap or leave gaps")
         ends = [end + (data.shape[axis] + 1) * (end < 0) for end in (sliced.start, sliced.end)]
@@ -177,6 +188,17 @@ class LoopImporter:
     def _require_true(self, condition: Node) -> None:
         value = shape_value(condition)
         self._build.require(value is not None and value.item() == 1, "a Loop that ends on a condition")
+
+
+def _is_outer_product(node: Node, axis: int, depth: int = 0) -> bool:
+    """Whether it is a function of smaller tensors, each of which has this axis or is a constant without it."""
+    if not isinstance(node.op, ops.Map) or not node.on_device or depth > _MOST_FUNCTIONS:
+        return False
+    for source in node.inputs:
+        length = ((1,) * (node.rank - source.rank) + source.shape)[axis]
+        if not (length == 1 if source.constant else (source.rank, length) == (node.rank, node.shape[axis])):
+            return False
+    return all(x.constant or x.shape != node.shape or _is_outer_product(x, axis, depth + 1) for x in node.inputs)
 
 
 def _is_sliced(description: Any) -> bool:

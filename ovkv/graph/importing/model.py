@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import count
+from itertools import count, permutations
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ import openvino as ov
 from ovkv.errors import UnsupportedModelError
 from ovkv.graph import dims, ir, ops
 from ovkv.graph.builder import Builder
-from ovkv.graph.dims import BATCH, ENCODED, MASK_LENGTH, PAST, SEQUENCES, TOKENS, Dim, Shape
+from ovkv.graph.dims import BATCH, ENCODED, MASK_LENGTH, PAST, SEQUENCES, TOKENS, Dim, Expr, Shape
 from ovkv.graph.functions import Fn
 from ovkv.graph.importing.branches import import_if
 from ovkv.graph.importing.loops import LOOPS, LoopImporter
@@ -23,7 +23,7 @@ from ovkv.graph.lowering.selection import refuse_escaping_selections
 _STRUCTURAL = frozenset({"Parameter", "Constant", "Result", "ReadValue", "Assign", "If"}) | LOOPS
 # What may stand between a cache and its attention: the ops that repeat, scale or transpose key heads.
 _HEAD_REPEATS = frozenset({"Unsqueeze", "Broadcast", "Reshape", "Multiply", "Tile", "Convert", "Transpose"})
-_TOKEN_INPUTS = (ir.INPUT_IDS, ir.INPUTS_EMBEDS, ir.POSITION_IDS, ir.TOKEN_TYPE_IDS)
+_TOKEN_INPUTS = (ir.INPUT_IDS, ir.INPUTS_EMBEDS, ir.POSITION_IDS, ir.TOKEN_TYPE_IDS, ir.PER_LAYER_INPUTS)
 
 
 def _named(ports: list[Any]) -> dict[str, Any]:
@@ -53,10 +53,26 @@ def position_sections(name: str, shape: ov.PartialShape) -> int | None:
 
 def import_model(model: ov.Model, build: Builder) -> Graph:
     graph = _Importer(model, build).graph()
-    if graph.variables and not _can_continue(build.guards) and _masks_only_the_step(model):
+    covers_past = not (graph.variables and not _can_continue(build.guards) and _masks_only_the_step(model))
+    widths = _token_widths(graph, build.guards)
+    if widths or not covers_past:
         build.guards.clear()
-        graph = _Importer(model, build, mask_covers_past=False).graph()
+        graph = _Importer(model, build, covers_past, widths).graph()
     return graph
+
+
+def _token_widths(graph: Graph, guards: Iterable[Guard]) -> dict[tuple[str, int], Dim]:
+    """By input and axis, the sizes of a token's embeddings that a decoder leaves open, but its weights fix."""
+    ports = [port for port in graph.inputs if graph.variables and port.name in (ir.INPUTS_EMBEDS, ir.PER_LAYER_INPUTS)]
+    places = {dim: (port.name, axis) for port in ports for axis, dim in enumerate(port.node.shape[2:], 2)}
+    return {
+        places[dim]: size
+        for guard in guards
+        for dim, size in permutations(guard.dims, 2)
+        if isinstance(dim, Expr) and dim in places and isinstance(size, int) and size > 1
+        if dims.names_in([guard.holds]) == {dim.name}
+        if [dims.evaluate(guard.holds, {dim.name: size + step}) != 0 for step in (0, 1)] == [True, False]
+    }
 
 
 def _masks_only_the_step(model: ov.Model) -> bool:
@@ -99,6 +115,12 @@ def _is_cache(operation: Any, readers: set[str], reached_concat: bool = False, d
     return False
 
 
+def _is_only_indexed(port: Any) -> bool:
+    """As are the rows of an image that some decoders add to their first layers' results."""
+    uses = [(target.get_node().get_type_name(), target.get_index()) for target in port.get_target_inputs()]
+    return port.get_element_type().is_real() and set(uses) == {("Gather", 0)}
+
+
 def _with_bodies(operations: list[Any]) -> Iterator[Any]:
     for operation in operations:
         yield operation
@@ -110,8 +132,10 @@ def _with_bodies(operations: list[Any]) -> Iterator[Any]:
 
 
 class _Importer:
-    def __init__(self, model: ov.Model, build: Builder, mask_covers_past: bool = True) -> None:
-        self._model, self._build, self._mask_covers_past = model, build, mask_covers_past
+    def __init__(
+        self, model: ov.Model, build: Builder, mask_covers_past: bool = True, widths: Mapping[tuple[str, int], Dim] = {}
+    ) -> None:
+        self._model, self._build, self._mask_covers_past, self._widths = model, build, mask_covers_past, widths
         self._operations = model.get_ordered_ops()
         self._values: dict[int, list[Node]] = {}
         self._reads: dict[str, Variable] = {}
@@ -168,9 +192,11 @@ class _Importer:
             if name in ir.POSITIONAL_INPUTS and not port.get_partial_shape().rank.same_scheme(ov.Dimension(2)):
                 sections = position_sections(name, port.get_partial_shape())
                 leading = (sections, *leading) if sections and leading else ()
-            shape = self._shape(port.get_partial_shape(), dict(enumerate(leading)))
+            widths = {axis: size for (owner, axis), size in self._widths.items() if owner == name}
+            shape = self._shape(port.get_partial_shape(), dict(enumerate(leading)) | widths)
             self._build.same_axes(shape, leading)
-            node = self._build.node(ops.Input(name), (), self._compute_type(port), shape)
+            is_table = bool(known and self._caches) and name not in known and _is_only_indexed(port)
+            node = self._build.node(ops.Input(name, is_table), (), self._compute_type(port), shape)
             self._values[port.get_node().get_instance_id()] = [node]
             ports.append(Port(name, self._public_type(port), node))
         return tuple(ports)

@@ -112,7 +112,11 @@ def _smallest_pair(terms: Sequence[_Term], result: Sequence[str]) -> tuple[int, 
 
 @lowers("Einsum")
 def _einsum(build: Builder, op: Operation, *inputs: Node) -> Node:
-    operands, result = _parse(op.attributes["equation"], [node.rank for node in inputs])
+    return einsum(build, inputs, *_parse(op.attributes["equation"], [node.rank for node in inputs]))
+
+
+def einsum(build: Builder, inputs: Sequence[Node], operands: Sequence[Sequence[str]], result: Sequence[str]) -> Node:
+    """`operands` and `result` have a label for each axis."""
     terms = [_operand(build, node, labels) for node, labels in zip(inputs, operands, strict=True)]
     while len(terms) > 1:
         first, second = pair = _smallest_pair(terms, result)

@@ -25,10 +25,19 @@ def _checked(build: Builder, indices: Node, length: Dim) -> Node:
     return build.check_indices(indices, length, -length) if is_given else indices
 
 
+def _is_table_so_far(node: Node) -> bool:
+    """Whether it is the first rows of a constant, up to a length that grows with the past."""
+    if node.op != ops.Slice((0,) * node.rank, (1,) * node.rank) or not node.inputs[0].constant:
+        return False
+    return dims.PAST in dims.parts_of(node.shape[:1]) and node.shape[1:] == node.inputs[0].shape[1:]
+
+
 @lowers("Gather")
 def _gather(build: Builder, op: Operation, data: Node, indices: Node, _: Node) -> Node:
     (axis,) = op.axes(2, data.rank)
     batch_dims = op.attributes.get("batch_dims", 0)
+    if axis == 0 and indices.sources == {ir.POSITION_IDS} and _is_table_so_far(data):
+        (data,) = data.inputs  # OpenVINO, too, reads the whole table
     # OpenVINO wraps a wrong token, position or beam around, or reads zeros. That is never what the caller meant.
     is_chosen = indices.sources & _CHECKED_INPUTS and (data.constant or isinstance(data.op, ops.Read))
     is_embedding = data.constant and (data.rank, axis, data.dtype) == (2, 0, F32)

@@ -11,6 +11,7 @@ from ovkv.graph.rewrites.dense_attention import fuse_dense_attention
 from ovkv.graph.rewrites.engine import Rewriter, apply_rules
 from ovkv.graph.rewrites.logits import select_logit_rows
 from ovkv.graph.rewrites.norms import fuse_norm, fuse_norm_affine
+from ovkv.graph.rewrites.products import compute_picked_rows, contract_products
 from ovkv.graph.rewrites.reshapes import sink_flattening, unflatten_gather
 from ovkv.graph.rewrites.weights import WeightRules
 from ovkv.graph.rewrites.written_attention import recognise_attention
@@ -23,7 +24,7 @@ def optimize(graph: Graph, build: Builder) -> Graph:
         return build.like(node, node.inputs, replace(node.op, body=optimize(node.op.body, build)))
 
     graph = apply_rules(graph, build, optimize_body, WeightRules(), fuse_norm, recognise_attention)
-    graph = apply_rules(graph, build, sink_flattening, unflatten_gather)
+    graph = apply_rules(graph, build, sink_flattening, unflatten_gather, contract_products, compute_picked_rows)
     graph = apply_rules(graph, build, fuse_norm_affine, linears.fuse_bias, linears.fuse_activation, linears.fuse_gate)
     graph = apply_rules(graph, build, linears.merge_siblings(graph))
     graph = apply_rules(page_caches(graph, build), build, fuse_dense_attention)

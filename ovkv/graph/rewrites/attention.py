@@ -102,7 +102,7 @@ def _paged_attention(
         bias = as_bias(build, node.inputs[3])
         inputs.append(for_each_token(build.broadcast(bias, (batch, 1, queries, node.inputs[1].shape[2]))))
     sink_logits = tuple(compute(node.inputs[-1]).ravel().tolist()) if op.has_sink else None
-    paged = ops.PagedAttention(append, query.layout, op.scale, visibility, sink_logits)
+    paged = ops.PagedAttention(append, query.layout, op.scale, visibility, sink_logits, op.soft_cap)
     result = build.node(paged, inputs, F32, (batch, tokens, heads, value_size))
     return build.transpose(build.slice(result, {1: (tokens - queries, queries, 1)}), (0, 2, 1, 3))
 

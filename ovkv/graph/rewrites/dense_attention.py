@@ -3,6 +3,7 @@
 from ovkv.graph import ops
 from ovkv.graph.builder import Builder
 from ovkv.graph.dims import Dim, is_static, static
+from ovkv.graph.functions import Fn
 from ovkv.graph.ir import F32, Node, ordered
 from ovkv.graph.rewrites.attention import MAX_HEAD_SIZE, masks_of
 from ovkv.graph.rewrites.engine import Rewriter
@@ -18,7 +19,7 @@ def fuse_dense_attention(rewrite: Rewriter, node: Node, old: Node) -> Node | Non
     reach = _causal_reach(query, key) if node.op.causal else None
     head_sizes = (query.shape[-1], value.shape[-1])
     fits_kernel = is_static(head_sizes) and all(0 < static(size) <= MAX_HEAD_SIZE for size in head_sizes)
-    if node.rank > 4 or node.op.has_sink or not fits_kernel:
+    if node.rank > 4 or node.op.has_sink or node.op.soft_cap or not fits_kernel:
         return _spelled_out(build, node, node.op, biases, reach)
     operands = [build.reshape(x, (1,) * (4 - x.rank) + x.shape) for x in (query, key, value, *biases)]
     operands[3:] = [build.broadcast(bias, (key.shape[-2],)) for bias in operands[3:]]
@@ -36,6 +37,8 @@ def _causal_reach(query: Node, key: Node) -> Dim:
 def _spelled_out(build: Builder, node: Node, op: ops.Attention, biases: list[Node], reach: Dim | None) -> Node:
     query, key, value, *_ = node.inputs
     scores = build.matmul(query, build.swap_last_axes(key)) * op.scale
+    if op.soft_cap:
+        scores = (scores / op.soft_cap).map(Fn.TANH) * op.soft_cap
     if reach is not None:
         queries, keys = scores.shape[-2:]
         ends = build.reshape(build.range(reach, queries), (queries, 1))

@@ -15,15 +15,16 @@ _MAX_DEPTH = 12
 
 
 class _Scores(NamedTuple):
-    """product * scale + bias, as far as a softmax can tell."""
+    """product * scale + bias, as far as a softmax can tell. With a cap, cap * tanh(product * scale / cap) + bias."""
 
     product: Node
     scale: float
     bias: Node | None
+    cap: float = 0
 
 
 def recognise_attention(rewrite: Rewriter, node: Node, old: Node) -> Node | None:
-    """softmax(q @ k.T, scaled and masked in any order) @ v  ->  attention(q, k, v, mask)"""
+    """softmax(q @ k.T, scaled, capped and masked in any order) @ v  ->  attention(q, k, v, mask)"""
     if not isinstance(node.op, ops.MatMul) or node.dtype != F32 or node.rank not in (3, 4):
         return None
     build, (weights, value) = rewrite.build, node.inputs
@@ -55,7 +56,7 @@ def recognise_attention(rewrite: Rewriter, node: Node, old: Node) -> Node | None
             return None
         bias = build.reshape(build.broadcast(bias, logits.shape), (*leading, *logits.shape[-2:]))
     inputs = [*operands, bias] if bias else operands
-    result = build.node(ops.Attention(scale), inputs, F32, (*leading, *node.shape[-2:]))
+    result = build.node(ops.Attention(scale, soft_cap=scores.cap), inputs, F32, (*leading, *node.shape[-2:]))
     return build.reshape(result, node.shape)
 
 
@@ -101,7 +102,9 @@ def _after(build: Builder, node: Node, index: int, scores: _Scores) -> _Scores |
         if number is None or number <= 0:
             return None
         factor = number if node.op.applies(Fn.MULTIPLY) else 1 / number
-        return _Scores(scores.product, scores.scale * factor, bias and bias * factor)
+        return _Scores(scores.product, scores.scale * factor, bias and bias * factor, scores.cap * factor)
+    if node.op.applies(Fn.TANH) and bias is None and not scores.cap:
+        return scores._replace(cap=1.0)
     if node.op.applies(Fn.MAXIMUM) and _hides(other):
         return scores._replace(bias=bias and bias.map(Fn.MAXIMUM, other))
     if node.op.applies(Fn.SELECT) and index > 0 and _hides(node.inputs[3 - index]):

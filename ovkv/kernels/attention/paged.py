@@ -27,12 +27,17 @@ class AttentionSpec(NamedTuple):
     visibility: Visibility
     bias_heads: int = 0
     sink_logits: Sequence[float] | None = None
+    soft_cap: float = 0
 
 
 @kernel_struct
 class HeadTerms(ctypes.Structure):
     slope: float
     sink_logit: float
+
+
+def _literal(value: float) -> str:
+    return f"{float(np.float32(value)).hex()}f"
 
 
 class Attention:
@@ -42,7 +47,7 @@ class Attention:
         self, programs: PagePrograms, formats: Sequence[PageFormat], spec: AttentionSpec, append: Append
     ) -> None:
         """`formats` is (key, value), which `append` writes."""
-        layout, scale, visibility, bias_heads, sink_logits = spec
+        layout, scale, visibility, bias_heads, sink_logits, soft_cap = spec
         self._programs, self._formats, self._append = programs, formats, append
         self._device = device = programs.device
         self._heads, self._group = formats[0].heads, layout.heads // formats[0].heads
@@ -50,7 +55,9 @@ class Attention:
             **append.defines,
             **layout_defines("QUERY", layout),
             "GROUP": self._group,
-            "SCALE": f"{float(np.float32(scale)).hex()}f",
+            "SCALE": _literal(scale),
+            "CAPPED": bool(soft_cap),
+            "SOFT_CAP": _literal(soft_cap or 1),
             "CAUSAL": visibility.kind is MaskKind.CAUSAL,
             "WINDOW": visibility.window or 0,
             "PADDING": visibility.padding,
