@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 # OpenVINO sends no usage telemetry when CI is true.
 RUN := CI=true HF_HUB_DISABLE_TELEMETRY=1
 
-.PHONY: demo test test-optimum test-clients test-drivers test-nodes gpu-compilers soak soak-serve benchmark gpu-kit lint format install clean
+.PHONY: demo test test-optimum test-clients test-drivers test-families test-nodes gpu-compilers soak soak-serve benchmark gpu-kit lint format install clean
 
 demo: install
 	$(RUN) $(BIN)/python samples/isolation_demo.py
@@ -14,6 +14,10 @@ demo: install
 # Two processes, because a first run mostly waits for the kernel compiler, which uses one core.
 test: install
 	$(RUN) $(BIN)/python -m pytest -n 2 --dist loadfile $(PYTEST_ARGS)
+
+# Every export, and not only one of each kind.
+test-families: install
+	$(RUN) $(BIN)/python -m pytest tests/families -m "sweep or not sweep"
 
 # DRIVERS picks among pocl, intel and rusticl.
 test-drivers: install

@@ -16,6 +16,7 @@ from tests.support.reference import compile_reference
 MAMBA = ("4/mamba", "4/falcon_mamba")
 STEP_MASKS = (*MAMBA, "4/zamba2")  # These take a prompt, then single tokens, with a mask of those alone.
 MAMBA_KERNEL = 4
+SECTIONS = {"4/qwen2_vl": 3, "5/qwen2_vl": 3, "5/qwen3_vl": 3, "5/qwen3_5-vision": 4}  # of multimodal RoPE
 EMBEDDINGS = random_array((VOCABULARY, 48))
 
 
@@ -36,9 +37,13 @@ def feed_for(name, compiled, feed):
     positions = np.arange(MAMBA_KERNEL) if name in MAMBA and count == end else np.arange(end - count, end)
     mask = feed["attention_mask"][:, -count if name in STEP_MASKS else 0 :].copy()
     feed = feed | {"cache_position": positions, "attention_mask": mask, "inputs_embeds": EMBEDDINGS[feed["input_ids"]]}
-    if name == "4/qwen2_vl":  # time, row and column
-        feed["position_ids"] = np.stack([feed["position_ids"] // step for step in (1, 2, 3)])
-    return accepted(compiled, feed | {"token_type_ids": np.zeros_like(feed["input_ids"])})
+    if name in SECTIONS:  # time, row and column
+        feed["position_ids"] = np.stack([feed["position_ids"] // (1 + step) for step in range(SECTIONS[name])])
+    ids = feed["input_ids"]
+    no_image = {"token_type_ids": np.zeros_like(ids), "visual_pos_masks": np.zeros(ids.shape, bool)}
+    no_image["deepstack_visual_embeds"] = EMBEDDINGS[None, :1]
+    layers = EMBEDDINGS[ids, :24].reshape(*ids.shape, 4, 6)[..., : 0 if name == "5/gemma4_moe-vision" else 6]
+    return accepted(compiled, feed | no_image | {"per_layer_inputs": layers})
 
 
 def chat(name, compiled, prompts, rows=slice(None)):

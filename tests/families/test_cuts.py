@@ -66,6 +66,15 @@ def test_padding_that_a_restarting_graph_cannot_skip_is_refused():
     assert request.state_length == 4
 
 
+def test_a_mask_that_goes_wrong_after_the_first_step_keeps_a_padded_prompt_whole():
+    name, (ids, mask) = "5/lfm2_moe", left_pad([tokens(200), tokens(150, seed=1)])
+    models, feed = (compile_exact(exported(name)), compile_reference(exported(name))), full_feed(ids, mask=mask)
+    assert_close(
+        *(each.create_infer_request().infer(feed_for(name, each, feed))["logits"][mask == 1] for each in models)
+    )
+    assert models[0].explain().endswith("Cut-independent: yes, unless a sequence has padding")
+
+
 def test_a_reply_that_passes_the_length_at_which_rope_switches_goes_on_from_new_keys(tmp_path):
     name, ids = "5/phi3-longrope", tokens(60).tolist()
     model = language_model(name, tmp_path)

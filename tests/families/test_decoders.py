@@ -21,7 +21,7 @@ from tests.families.checks import (
     language_model,
     tokens,
 )
-from tests.families.exports import DECODERS, exported
+from tests.families.exports import DECODERS, exported, swept
 from tests.support.compiling import compile_exact, compile_private
 from tests.support.feeds import full_feed, greedy_reply, request_after, solo_logits, step
 from tests.support.reference import LOGIT_TOLERANCE, assert_close, compile_reference, reference_logits
@@ -29,25 +29,28 @@ from tests.support.states import digests
 
 HYBRID = "4/lfm2"
 LONG_ROPE = "5/phi3-longrope"
-TAKING_IDS = [name for name in DECODERS if name not in ("4/gemma3-vision", "4/qwen2_vl")]
+INDEPENDENT_TOKENS = dict.fromkeys((*STEP_MASKS, "5/nemotron_h"), 0) | {LONG_ROPE: 64}
+TAKING_IDS = [name for name in DECODERS if not name.endswith(("-vision", "_vl", "muse_glimmer"))]
 RECURRENT = (HYBRID, *STEP_MASKS, "4/qwen3_next", "5/qwen3_5", "5/granitemoehybrid")
+RECURRENT += ("5/lfm2", "5/lfm2_moe", "5/nemotron_h", "5/qwen3_5_moe", "5/qwen3_5-vision", "5/granitemoehybrid-2.4")
 UNPACKED = (*RECURRENT, "4/mixtral", "4/qwen3_moe", "4/llama4", "5/granitemoe")
 
 
-@pytest.mark.parametrize("name", DECODERS)
+@pytest.mark.parametrize("name", swept(DECODERS))
 def test_logits_are_openvinos(name):
     assert decoder_error(name) < LOGIT_TOLERANCE
 
 
-@pytest.mark.parametrize("name", DECODERS)
+# Qwen3-VL takes an image's rows for the step as a whole.
+@pytest.mark.parametrize("name", swept(name for name in DECODERS if name != "5/qwen3_vl"))
 def test_the_graph_tells_whether_a_prompt_gives_the_same_bits_whole_and_in_pieces(name):
     found = compile_exact(exported(name)).get_property("CUT_INDEPENDENT_TOKENS")
-    assert found == (0 if name in STEP_MASKS else 64 if name == LONG_ROPE else 2**30)
+    assert found == INDEPENDENT_TOKENS.get(name, 2**30)
     assert is_invariant(name, 64) == (found >= 64)
     assert is_invariant(name, 80) == (found >= 80)
 
 
-@pytest.mark.parametrize("name", DECODERS)
+@pytest.mark.parametrize("name", swept(DECODERS))
 def test_passes_of_a_few_tokens_change_no_bit(name, monkeypatch):
     compiled, prompts = compile_exact(exported(name)), [tokens(70), tokens(59, seed=1)]
     whole = chat(name, compiled, prompts)
@@ -55,7 +58,7 @@ def test_passes_of_a_few_tokens_change_no_bit(name, monkeypatch):
     np.testing.assert_array_equal(chat(name, compiled, prompts), whole)
 
 
-@pytest.mark.parametrize("name", TAKING_IDS)
+@pytest.mark.parametrize("name", swept(TAKING_IDS))
 @pytest.mark.parametrize(("earlier", "length"), [(104, 40), (50, 80), (50, 60)])
 def test_a_neighbour_in_the_scope_changes_no_bit(name, earlier, length):
     compiled, ids, scope = compile_exact(exported(name)), tokens(104), f"{earlier} then {length}"
@@ -67,7 +70,7 @@ def test_a_neighbour_in_the_scope_changes_no_bit(name, earlier, length):
     assert compiled.memory_stats().prefix_hit_tokens - hits == shares * (min(earlier, length) // 16 * 16)
 
 
-@pytest.mark.parametrize("name", TAKING_IDS)
+@pytest.mark.parametrize("name", swept(TAKING_IDS))
 def test_each_turn_of_a_chat_equals_its_text_as_one_prompt(name, tmp_path):
     model = language_model(name, tmp_path)
     conversation = ovkv.LLM(model).chat()
@@ -83,7 +86,7 @@ def test_each_turn_of_a_chat_equals_its_text_as_one_prompt(name, tmp_path):
     assert conversation.request.state_length > 64
 
 
-@pytest.mark.parametrize("name", DECODERS)
+@pytest.mark.parametrize("name", swept(DECODERS))
 def test_the_fast_path(name):
     engine = compile_exact(exported(name))._engine
     kinds = {"dense"} if name in MAMBA else {"paged", "dense"} if name in RECURRENT else {"paged"}
@@ -121,7 +124,7 @@ def test_fork_and_trim(name):
     np.testing.assert_array_equal(step(request, ids[10:]), expected[:, 10:])
 
 
-@pytest.mark.parametrize("name", ["4/mistral-4096", "5/mistral-4096"])
+@pytest.mark.parametrize("name", swept(["4/mistral-4096", "5/mistral-4096"]))
 def test_a_window_of_4096(name):
     compiled, ids = compile_exact(exported(name)), tokens(4200)
     assert {op.visibility.window for op in compiled._engine.graph.nodes_of(PagedAttention).values()} == {4096}
@@ -201,7 +204,7 @@ def test_rope_that_switches_with_the_length():
     assert_close(solo_logits(compile_exact(model), ids), reference_logits(model, ids))
 
 
-@pytest.mark.parametrize("name", ["5/gpt2", "5/gptj", "5/gpt_neo", "5/opt"])
+@pytest.mark.parametrize("name", ["5/gpt2", "5/gptj", "5/gpt_neo", "5/opt", "4/minicpm3"])
 def test_a_position_past_the_models_table_is_refused(name):
     request = request_after(compile_exact(exported(name)), tokens(256))
     with pytest.raises(ovkv.InputError):
