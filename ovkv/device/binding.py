@@ -7,7 +7,7 @@ that touches state takes its buffers from the Binding as it is enqueued.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyopencl as cl
@@ -21,8 +21,7 @@ class PassMemory:
     spans: list[Span] = field(default_factory=list)  # each sequence's new tokens and its page table
     pages: list[np.ndarray] = field(default_factory=list)  # all that the running steps hold
     page_copies: list[np.ndarray] = field(default_factory=list)  # sources and targets, to copy before any append
-    dense_reads: dict[str, cl.Buffer] = field(default_factory=dict)  # only the variables that are set
-    dense_writes: dict[str, tuple[cl.Buffer, int]] = field(default_factory=dict)  # with the new value's bytes
+    slots: list[tuple[Any, Any]] = field(default_factory=list)  # the values that each kind reads, and writes
 
 
 class Output(NamedTuple):
@@ -43,7 +42,7 @@ class Binding(NamedTuple):
 
     tables: DeviceTables | None
     paged: Mapping[str, VariableOutputs]
-    dense_reads: Mapping[str, cl.Buffer]
+    dense_reads: Mapping[str, tuple[cl.Buffer, int]]
     packed_biases: Mapping[Node, cl.Buffer]
 
 

@@ -24,7 +24,6 @@ from ovkv.device.toolchain import check_toolchain
 from ovkv.errors import DeviceError
 
 _SMALLEST_BUFFER_BYTES = 4  # OpenCL has no empty buffer
-_ALIGNMENT_BYTES = 128  # of OpenCL's largest vector
 _UNCHECKED_BYTES = 1 << 20  # so that a pass's small tables cost no system calls
 
 Kernel = cl.Kernel | MegakernelEntry
@@ -186,14 +185,13 @@ class Device:
     def allocate_state(self, nbytes: int) -> cl.Buffer:
         """As allocate(), for buffers that come and go with requests. It must outlive every command that uses it.
 
-        A CPU driver's aligned allocation never fits in the hole that an equal one left, so malloc's is used.
+        On a CPU it goes back to the system when it is freed, and freeing it waits for nothing.
         """
         if not (self.info.runs_on_host and 0 < nbytes <= self.max_allocation_bytes):
             return self.allocate(nbytes)
         self._count_allocation(nbytes)
-        memory = np.empty(nbytes + _ALIGNMENT_BYTES, np.uint8)
-        aligned = memory[-memory.ctypes.data % _ALIGNMENT_BYTES :][:nbytes]
-        return self._buffer(nbytes, cl.mem_flags.READ_WRITE | cl.mem_flags.USE_HOST_PTR, aligned)
+        memory = np.frombuffer(own_mapping(nbytes, "a buffer"), np.uint8)
+        return self._buffer(nbytes, cl.mem_flags.READ_WRITE | cl.mem_flags.USE_HOST_PTR, memory)
 
     def allocate_growing(self, nbytes: int) -> cl.Buffer:
         """As allocate(), for a buffer that a larger one will replace. Freeing it waits for the queue.

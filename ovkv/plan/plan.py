@@ -20,7 +20,7 @@ from ovkv.kernels.families.family import KernelFamily
 from ovkv.kernels.primitive import Command, Frame, Primitive, frozen
 from ovkv.plan.feeds import Feeds
 from ovkv.plan.loop import Loop
-from ovkv.plan.primitives import LinearPrimitive, OverState, create_primitive
+from ovkv.plan.primitives import LinearPrimitive, create_primitive
 from ovkv.plan.program import Program
 from ovkv.plan.scratch import Scratch
 from ovkv.state.encoding import PageFormat
@@ -50,12 +50,11 @@ class Plan:
         self.family = family
         self._device = device = family.device
         self.pass_buffers = PassBuffers(device)
-        self._in_place = _read_in_place(graph)
         self._initializes = _initializers(graph)
         self._initialized = frozenset[str]().union(*self._initializes.values())
         kept = [port.node for port in graph.outputs] + [v.assigned for v in graph.variables if v.assigned]
         groups = group_nodes(graph, kept, self.packable)
-        self.groups = {node: group for node, group in groups.items() if node not in self._in_place}
+        self.groups = groups
         used = [source for group in self.groups.values() for source in group.operands] + kept
         self._aliases = {node: self._storage(node) for node in used if self._storage(node) is not node}
         entering = [node for node in dict.fromkeys(map(self._storage, used)) if node not in groups]
@@ -91,7 +90,7 @@ class Plan:
             created = {node: create(node) for node in by_turn}
         self._bodies = [loop.body for loop in created.values() if isinstance(loop, Loop)]
         self._linears = {node: linear for node, linear in created.items() if isinstance(linear, LinearPrimitive)}
-        self.primitives = {node: self._over_state(created[node], group) for node, group in self.groups.items()}
+        self.primitives = {node: created[node] for node in self.groups}
         self._size_names = {node: _size_names(node, group) for node, group in self.groups.items()}
         self._used_sizes = self._scratch.size_names.union(*self._size_names.values())
         self._commands: dict[Node, list[Command | Task]] = {}
@@ -110,18 +109,10 @@ class Plan:
         return self._linears[linear].linear.product.matrix.layout.name
 
     def _storage(self, node: Node) -> Node:
-        """A reshape is its input's memory. So is a variable that is read in place, until it is set."""
-        while (isinstance(node.op, ops.Reshape) and node.on_device) or node in self._in_place:
+        """A reshape is its input's memory."""
+        while isinstance(node.op, ops.Reshape) and node.on_device:
             node = node.inputs[0]
         return node
-
-    def _over_state(self, primitive: Primitive, group: Group) -> Primitive:
-        variables = {}
-        for operand in group.operands:
-            read = operand.inputs[0] if isinstance(operand.op, ops.Reshape) else operand
-            if read in self._in_place and isinstance(read.op, ops.Read):
-                variables[operand] = read.op.variable
-        return OverState(primitive, variables, self._device) if variables else primitive
 
     def program(self, sizes: Sizes, set_variables: Collection[str]) -> Program:
         """Only the primitives that depend on a size which differs from the last pass's are prepared again."""
@@ -183,18 +174,9 @@ def _changed(old: Sizes, new: Sizes) -> frozenset[str]:
     return frozenset(name for name, _ in old.items() ^ new.items())
 
 
-def _read_in_place(graph: Graph) -> set[Node]:
-    """The write-once variables that only primitives read; no pass copies those."""
-    exposed = [port.node for port in graph.outputs]
-    exposed += [v.assigned for v in graph.variables if v.assigned and v.assigned is not v.read]
-    exposed += [initial for v in graph.variables if v.read for initial in v.read.inputs]
-    copied = {node.inputs[0] if isinstance(node.op, ops.Reshape) else node for node in exposed}
-    return {v.read for v in graph.variables if v.read and v.read is v.assigned and v.read.inputs} - copied
-
-
 def _initializers(graph: Graph) -> dict[Node, set[str]]:
     """The nodes that only initializers need, each with the variables that it is for."""
-    changing = [v.assigned for v in graph.variables if v.assigned and v.assigned is not v.read]
+    changing = [v.assigned for v in graph.variables if v.assigned]
     always = set(ordered([port.node for port in graph.outputs] + changing, lambda node: isinstance(node.op, ops.Read)))
     variables = defaultdict(set)
     for variable in graph.variables:

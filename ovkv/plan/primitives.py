@@ -1,6 +1,5 @@
 """Chooses the primitive that computes each node."""
 
-from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from math import prod
@@ -24,7 +23,7 @@ from ovkv.kernels.general.primitives import AlongAxis, Gather, Halve, MatMul
 from ovkv.kernels.general.recurrent import Recurrent
 from ovkv.kernels.linear.embedding import Embedding
 from ovkv.kernels.linear.norm import Norm
-from ovkv.kernels.primitive import Command, Frame, Primitive, enqueue
+from ovkv.kernels.primitive import Command, Frame, Primitive
 from ovkv.plan.loop import LoopResult
 from ovkv.state.encoding import PageFormat
 
@@ -136,45 +135,11 @@ class _Read:
         initial = frame.buffers[node.inputs[0]] if node.inputs else None
 
         def enqueue(binding: Binding) -> None:
-            source = binding.dense_reads.get(self._variable, initial)
+            source, offset = binding.dense_reads.get(self._variable, (initial, 0))
             self._device.megakernel.flush()
             if source is None:
                 cl.enqueue_fill_buffer(self._device.queue, target, np.zeros(1, np.uint8), 0, nbytes)
             else:
-                cl.enqueue_copy(self._device.queue, target, source, byte_count=nbytes)
+                cl.enqueue_copy(self._device.queue, target, source, byte_count=nbytes, src_offset=offset)
 
         yield enqueue
-
-
-class OverState:
-    """A primitive that reads write-once variables where they lie: in the running request's memory, bound each pass."""
-
-    def __init__(self, primitive: Primitive, variables: Mapping[Node, str], device: Device) -> None:
-        self._primitive = primitive
-        self._variables = variables
-        self._device = device
-
-    def commands(self, frame: Frame) -> Iterator[Command]:
-        primitive = self._primitive
-        yield self._rebinding(primitive, frame) if isinstance(primitive, DenseAttention) else self._preparing(frame)
-
-    def _rebinding(self, attention: DenseAttention, frame: Frame) -> Command:
-        """The usual reader needs only its buffers set again."""
-        (launch,) = attention.commands(frame)
-        operands = [(self._variables.get(node, ""), frame.buffers[node]) for node in attention.operands]
-
-        def enqueue(binding: Binding) -> None:
-            reads = binding.dense_reads
-            self._device.enqueue(*launch, [reads.get(name, unset) if name else unset for name, unset in operands])
-
-        return enqueue
-
-    def _preparing(self, frame: Frame) -> Command:
-        def run(binding: Binding) -> None:
-            reads = binding.dense_reads
-            state = {operand: reads[name] for operand, name in self._variables.items() if name in reads}
-            buffers = ChainMap(state, frame.buffers)  # type: ignore[arg-type]
-            for command in self._primitive.commands(Frame(frame.sizes, buffers, frame.workspace)):
-                enqueue(self._device, command, binding)
-
-        return run

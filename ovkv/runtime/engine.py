@@ -24,6 +24,7 @@ from ovkv.kernels.families import choose_family
 from ovkv.plan.plan import Plan
 from ovkv.runtime.facts import CODE, Facts
 from ovkv.runtime.storage.page_buffers import PageBuffers
+from ovkv.runtime.storage.slot_buffers import SlotBuffers
 from ovkv.state.budget import choose_budget
 from ovkv.state.encoding import PAGE_TOKENS, PageFormat
 from ovkv.state.pool import PagePool
@@ -77,6 +78,7 @@ class Engine:
         parts = [size for page in self.formats.values() for size in page.part_bytes]
         free_bytes = device.free_bytes(weight_bytes) if graph.variables else 0
         self.pool = PagePool(choose_budget(config, parts, weight_bytes, free_bytes, device.max_allocation_bytes))
+        self.slots = SlotBuffers(device, self.pool.budget.nbytes)
         self._device_lock, self._turnstile = threading.Lock(), threading.Lock()
 
     def arithmetic(self) -> dict[str, object]:
@@ -129,6 +131,7 @@ class Engine:
     def release_memory(self) -> None:
         with self.between_passes(), self.pool.locked():
             self.plan.release_scratch()
+            self.slots.release()
             self.buffers.compact(self.pool)
             self.buffers.resize(min(self.pool.extent, self.buffers.capacity))
 

@@ -27,6 +27,7 @@ class Executor:
     def __init__(self, engine: Engine) -> None:
         self._graph, self._plan, self._device = engine.graph, engine.plan, engine.device
         self._pool, self._buffers, self.profiling = engine.pool, engine.buffers, engine.config.profiling
+        self._slots = engine.slots
         self._transfers: list[cl.Event] = []  # dropping the event of a running copy would block
 
     def run(self, chunks: Sequence[Chunk]) -> None:
@@ -61,15 +62,18 @@ class Executor:
                 for kind in step.variables:
                     kind.bind(coming, memory)
         tables = self._upload_tables(memory) if self._buffers.formats else None
+        self._slots.cover(written.slot for _, written in memory.slots if written.slot)
+        self._slots.shrink(self._pool.dense_bytes)
+        reads = {name: values.where(name) for values, _ in memory.slots for name in values.layout.shapes}
         selected = _selected_rows(chunks)
         sizes = inputs[0].sizes | {SELECTED.name: len(selected)}
         if self._plan.packable:
             sizes = {BATCH.name: 1, TOKENS.name: sum(chunk.rows for chunk in chunks), SELECTED.name: len(selected)}
-        program = self._plan.program(sizes, memory.dense_reads)
+        program = self._plan.program(sizes, reads)
         with self._device.queue_held() if self._plan.has_megakernel and not self.profiling else nullcontext():
             self._upload_feeds(inputs, selected, program)
             paged = bind_pages(self._buffers.parts, tables) if tables else {}
-            self._enqueue(program, Binding(tables, paged, memory.dense_reads, self._upload_biases(inputs)), chunks)
+            self._enqueue(program, Binding(tables, paged, reads, self._upload_biases(inputs)), chunks)
             self._assign(memory, program.frame)
             self.read_outputs(chunks, program.frame)
         self._device.queue.finish()
@@ -127,10 +131,10 @@ class Executor:
         device.megakernel.flush()
 
     def _assign(self, memory: PassMemory, frame: Frame) -> None:
-        for variable in self._graph.variables if memory.dense_writes else ():
-            target, nbytes = memory.dense_writes.get(variable.name, (None, 0))
-            if target and variable.assigned and nbytes:
-                cl.enqueue_copy(self._device.queue, target, frame.buffers[variable.assigned], byte_count=nbytes)
+        for variable in self._graph.variables if memory.slots else ():
+            for _, written in memory.slots:
+                if variable.assigned and variable.name in written.layout.shapes:
+                    written.copy_from(self._device, variable.name, frame.buffers[variable.assigned])
 
     def read_outputs(self, chunks: Sequence[Chunk], frame: Frame) -> None:
         for index, port in enumerate(self._graph.outputs):

@@ -38,9 +38,8 @@ def load(state: RequestState, file: File) -> dict[str, str]:
         with engine.between_passes():
             for kind in state.unpaged:
                 undo.callback(kind.replace, kind.values, must=True)
-                kind.replace(
-                    {name: kind.upload(name, stored[name].parts[0]) for name in kind.declared if name in stored}
-                )
+                arrays = {name: stored[name].parts[0] for name in kind.declared if name in stored}
+                kind.replace(kind.uploaded(arrays, {}))
             paged = {name: stored[name] for name in engine.formats}
             for name, page in engine.formats.items():
                 if paged[name].precision != page.precision:

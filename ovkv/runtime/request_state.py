@@ -50,7 +50,7 @@ class RequestState:
 
     def dense_shapes(self) -> dict[str, tuple[int, ...]]:
         """Of the variables that are set and not paged; during a step, as its chunks so far have left them."""
-        return {name: value.shape for kind in self.unpaged for name, value in kind.latest.items()}
+        return {name: shape for kind in self.unpaged for name, shape in kind.latest.layout.shapes.items()}
 
     def kind_of(self, name: str) -> Variables:
         return next(kind for kind in self.kinds if name in kind.declared)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ovkv.state.encoding import PAGE_TOKENS, pages_for
 from ovkv.state.window import Window
 
-_KNOWN_SHAPES = 3
+KNOWN_SHAPES = 3
 _EXACT_GROWTHS = 2  # a fork that goes on for a few tokens should cost a page or two
 _TOKENS_AHEAD = 128
 # Dense variables follow the rules of OpenVINO's GPU plugin.
@@ -71,7 +71,7 @@ class ShapePredictor:
         self._growths += bool(grown)
         self._paged_growths += self._paged in grown
         for name, usage in step.items():
-            self._shapes.setdefault(name, deque(maxlen=_KNOWN_SHAPES)).append(usage.shape)
+            self._shapes.setdefault(name, deque(maxlen=KNOWN_SHAPES)).append(usage.shape)
             self._capacities[name] = usage.capacity
 
     def paged_capacity(self, blocks: int, length: int, window: Window | None) -> int:
@@ -89,8 +89,8 @@ class ShapePredictor:
         need, held = prod(shape) * item_bytes, self._capacities.get(name, 0)
         if need <= held:
             return need if held > _LARGEST_WASTE * need and shape < self._shapes[name][-1] else held
-        shapes = [*self._shapes.get(name, ()), shape][-_KNOWN_SHAPES:]
-        if len(shapes) < _KNOWN_SHAPES:
+        shapes = [*self._shapes.get(name, ()), shape][-KNOWN_SHAPES:]
+        if len(shapes) < KNOWN_SHAPES:
             return need
         earlier, gains = ([b - a for a, b in zip(old, new, strict=True)] for old, new in pairwise(shapes))
         gain_bytes = item_bytes * prod(1 if gain else size for size, gain in zip(shape, gains, strict=True))

@@ -119,7 +119,7 @@ def test_close_frees_the_outputs_and_dense_variables_of_a_running_step(monkeypat
         gate.wait_for_pass()
         held = [
             weakref.ref(request._started.step.outputs[0]),
-            weakref.ref(request._state.unpaged[0].values["total"].allocation),
+            weakref.ref(request._state.unpaged[0].values.slot),
         ]
         closer.start()
     closer.join(PATIENCE_S)

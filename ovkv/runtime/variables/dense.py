@@ -1,163 +1,207 @@
-"""Variables that are not paged: a buffer for the committed value, and a spare that the next step writes."""
+"""Variables that are not paged: a slot for the committed values, and a spare that the next step writes."""
 
 import weakref
 from collections.abc import Iterable, Mapping
-from functools import cached_property, partial
+from functools import partial
 from math import prod
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
-import pyopencl as cl
 
 from ovkv.device.binding import PassMemory
-from ovkv.device.device import Device
-from ovkv.graph.dims import Sizes, evaluate_shape
+from ovkv.errors import CacheFullError
+from ovkv.graph.dims import Sizes, evaluate_shape, names_in
 from ovkv.graph.host import compute
-from ovkv.graph.ir import Node, Variable
+from ovkv.graph.ir import Variable
 from ovkv.graph.sizes import empty_shape
 from ovkv.runtime.chunks import Chunker, ChunkInputs
 from ovkv.runtime.engine import Engine
+from ovkv.runtime.storage.slot_buffers import Slot
 from ovkv.runtime.variables.interface import Variables
-from ovkv.state.encoding import StoredVariable, precision_name
+from ovkv.runtime.variables.slots import UNSET, Kept, Layout, Values, stored
+from ovkv.state.encoding import StoredVariable
 from ovkv.state.pool import Charge
-from ovkv.state.predictor import ShapePredictor, Usage
-
-
-class _Allocation:
-    """Counts against the budget from the start, and takes memory when a pass first needs it."""
-
-    def __init__(self, device: Device, nbytes: int) -> None:
-        self._device = device
-        self.charge = Charge(nbytes)
-        self.shared = False  # once a fork has held it, it is never written again
-
-    @cached_property
-    def buffer(self) -> cl.Buffer:
-        return self._device.allocate_state(self.charge.nbytes)
-
-
-class DenseValue(NamedTuple):
-    allocation: _Allocation
-    shape: tuple[int, ...]
-    dtype: np.dtype
-
-    @property
-    def nbytes(self) -> int:
-        return prod(self.shape) * self.dtype.itemsize
+from ovkv.state.predictor import KNOWN_SHAPES, ShapePredictor, Usage
 
 
 class DenseVariables(Variables):
     can_rewind = False
 
     def __init__(self, engine: Engine, predictor: ShapePredictor, declared: Mapping[str, Variable]) -> None:
-        self._device, self._pool, self._predictor = engine.device, engine.pool, predictor
+        self._engine, self._device, self._pool, self._predictor = engine, engine.device, engine.pool, predictor
         self.declared = declared
-        self.values: dict[str, DenseValue] = {}  # a variable that is unset has no entry
-        self.latest = self.values  # during a step, as its chunks so far have left them
-        self._spares: dict[str, list[_Allocation]] = {}
-        self._written: dict[str, DenseValue] = {}
+        self._dtypes = {name: variable.read.dtype for name, variable in declared.items() if variable.read}
+        self._assigned = {name: variable.assigned.shape for name, variable in declared.items() if variable.assigned}
+        self._size_names = sorted(names_in(self._assigned.values()))
+        self.values = UNSET
+        self.latest = UNSET  # during a step, as its chunks so far have left them
+        self._written = UNSET
+        self._spares: list[Slot] = []
+        self._step: Chunker | None = None
+        self._done_tokens = self._bound_tokens = 0
+        self._planned: tuple[list[int], Layout] | None = None  # the last layout, and the sizes that it was made for
+        self._repeats = 0  # the steps in a row that committed one layout
         self._charges: set[Charge] = set()
         weakref.finalize(self, self._pool.defer, partial(self._pool.charge, self._charges, set()))
 
-    def _assigned(self) -> dict[str, Node]:
-        return {name: variable.assigned for name, variable in self.declared.items() if variable.assigned}
-
-    def _hold(self, spares: dict[str, list[_Allocation]], values: Iterable[DenseValue], must: bool = False) -> None:
-        wanted = {value.allocation.charge for value in values} | {x.charge for each in spares.values() for x in each}
+    def _hold(self, spares: list[Slot], values: Iterable[Values], must: bool = False) -> None:
+        wanted = {slot.charge for slot in spares}.union(*[each.charges for each in values])
         if wanted != self._charges:
             self._pool.charge(self._charges, wanted, may_overdraw=must)
         self._spares = spares
 
-    def reserve(self, step: Chunker) -> None:
-        # The chunks of a long step write two spares in turn.
-        self._make_spares(step.inputs.sizes, 1 if step.fits_one_chunk else 2)
+    @property
+    def _writes(self) -> bool:
+        return True
 
-    def _make_spares(self, sizes: Sizes, count: int) -> None:
-        spares = {}
-        for name, node in self._assigned().items():
-            nbytes = self._predictor.dense_capacity(name, evaluate_shape(node.shape, sizes), node.dtype.itemsize)
-            kept = [spare for spare in self._spares.get(name, ()) if spare.charge.nbytes == nbytes][:count]
-            spares[name] = kept + [_Allocation(self._device, nbytes) for _ in range(count - len(kept))]
-        self._hold(spares, [*self.values.values(), *self.latest.values()])
+    def reserve(self, step: Chunker) -> None:
+        if self._writes:
+            self._make_spares(self._layout(step.inputs.sizes), self._spares_for(step))
+        self._step, self._done_tokens = step, 0
+
+    def _spares_for(self, step: Chunker) -> int:
+        """The chunks of a long step write two in turn."""
+        return 1 if step.fits_one_chunk else 2
+
+    def _layout(self, sizes: Sizes) -> Layout:
+        """Of the values that a chunk of these sizes leaves."""
+        key = [sizes[name] for name in self._size_names]
+        if self._planned is None or self._planned[0] != key:
+            shapes = {name: evaluate_shape(shape, sizes) for name, shape in self._assigned.items()}
+            capacity = self._predictor.dense_capacity
+            capacities = {name: capacity(name, shape, self._dtypes[name].itemsize) for name, shape in shapes.items()}
+            self._planned = key, Layout(shapes, self._dtypes, capacities)
+        return self._planned[1]
+
+    def _make_spares(self, layout: Layout, count: int) -> None:
+        fitting = [x for x in self._spares if x.charge.nbytes == layout.slot_bytes[0] and _fits(layout, x)][:count]
+        self._hold(
+            fitting + [Slot(*layout.slot_bytes) for _ in range(count - len(fitting))], [self.values, self.latest]
+        )
 
     def bind(self, chunk: ChunkInputs, memory: PassMemory) -> None:
-        shapes = {name: (evaluate_shape(x.shape, chunk.sizes), x.dtype) for name, x in self._assigned().items()}
-        if not all(self._has_spare(name, prod(shape) * dtype.itemsize) for name, (shape, dtype) in shapes.items()):
-            self._make_spares(chunk.sizes, 1)  # the step was cut finer than planned, or a variable shrinks in it
-        self._written = {name: DenseValue(self._spares[name][0], *shaped) for name, shaped in shapes.items()}
-        memory.dense_reads |= {name: value.allocation.buffer for name, value in self.latest.items()}
-        memory.dense_writes |= {name: (value.allocation.buffer, value.nbytes) for name, value in self._written.items()}
-
-    def _has_spare(self, name: str, nbytes: int) -> bool:
-        return bool(self._spares[name]) and self._spares[name][0].charge.nbytes >= nbytes
+        self._bound_tokens = chunk.first + chunk.tokens
+        if self._writes:
+            layout = self._layout(chunk.sizes)
+            if not (self._spares and _fits(layout, self._spares[0])):
+                self._make_spares(layout, 1)  # the step was cut finer than planned, or a variable shrinks in it
+            self._written = Values(self._spares[0], layout)
+        memory.slots.append((self.latest, self._written))
 
     def advance(self, tokens: int) -> None:
-        for name in self._written:
-            del self._spares[name][0]
-            if self.latest.get(name) is not self.values.get(name):
-                self._spares[name].append(self.latest[name].allocation)
-        self.latest, self._written = self.latest | self._written, {}
+        self._done_tokens = self._bound_tokens
+        if self._written.slot:
+            del self._spares[0]
+            if self._is_between_chunks and self.latest.slot and not self.latest.slot.shared:
+                self._spares.append(self.latest.slot)
+            self.latest, self._written = self._written, UNSET
+
+    @property
+    def _is_between_chunks(self) -> bool:
+        return self.latest is not self.values
 
     def commit(self) -> Mapping[str, Usage]:
-        old, self.values = self.values, self.latest
-        new = {name: value for name, value in self.values.items() if value is not old.get(name)}
-        replaced = {name: old[name].allocation for name in new.keys() & old.keys()}
-        self._hold({name: [x] for name, x in replaced.items() if not x.shared}, self.values.values())
-        return {name: Usage(value.shape, value.allocation.charge.nbytes) for name, value in new.items()}
+        old, new, self._step = self.values, self.latest, None
+        self.values = new
+        is_spare = old.slot is not new.slot and self._writes
+        self._hold([old.slot] if is_spare and old.slot and not old.slot.shared else [], [new])
+        self._repeats = self._repeats + 1 if new.layout is old.layout else 0
+        if new is old or self._repeats > KNOWN_SHAPES:  # the predictor would learn nothing
+            return {}
+        return {name: Usage(shape, new.layout.capacities[name]) for name, shape in new.layout.shapes.items()}
 
     def roll_back(self) -> None:
         self.replace(self.values)
 
-    def replace(self, values: dict[str, DenseValue], must: bool = False) -> None:
+    def replace(self, values: Values, must: bool = False) -> None:
         """Unless it `must`, this raises CacheFullError past the budget and changes nothing."""
         with self._pool.locked():
-            self._hold({}, values.values(), must)
+            self._hold([], [values], must)
         self.values = self.latest = values
-        self._written = {}
+        self._written, self._step, self._planned, self._repeats = UNSET, None, None, 0
 
     def fork(self, target: Self, length: int) -> None:
-        for value in self.values.values():
-            value.allocation.shared = True
-        target.replace(dict(self.values))
+        target.replace(self.values.share())
+
+    def keep(self) -> Kept | None:
+        """The latest values, not copied. None if the running step would then lack a spare, and there is no room."""
+        step, slot = self._step, self.latest.slot
+        # Their slot would have been the spare of the chunk after the next.
+        if step and slot and self._writes and self._is_between_chunks and step.tokens - self._done_tokens > 1:
+            try:
+                self._make_spares(self._layout(step.inputs.sizes), 2)
+            except CacheFullError:
+                return None
+        return Kept(self._engine, self.latest)
+
+    def restore(self, kept: Kept) -> None:
+        """Right after reserve(), they are what the step starts from, and what is committed stays."""
+        if self._step is None:
+            self.replace(kept.values)
+        else:
+            self._hold(self._spares, [self.values, kept.values])
+            self.latest = kept.values
+
+    def kept_from(self, variables: Mapping[str, StoredVariable]) -> Kept:
+        """Of those that are of this kind. Called between passes; raises CacheFullError if there is no room."""
+        arrays = {name: variables[name].parts[0] for name in self.declared if name in variables}
+        kept = Kept(self._engine, self._room_for({name: array.shape for name, array in arrays.items()}))
+        try:
+            self._fill(kept.values, arrays)
+        except BaseException:
+            kept.release()
+            raise
+        return kept
+
+    def _room_for(self, shapes: Mapping[str, tuple[int, ...]]) -> Values:
+        capacities = {name: prod(shape) * self._dtypes[name].itemsize for name, shape in shapes.items()}
+        layout = Layout(shapes, self._dtypes, capacities)
+        return Values(Slot(*layout.slot_bytes), layout) if shapes else UNSET
+
+    def _fill(self, values: Values, arrays: Mapping[str, np.ndarray]) -> None:
+        """The variables that `arrays` lacks come from the committed values."""
+        self._engine.slots.cover([values.slot] if values.slot else [])
+        try:
+            for name in values.layout.shapes:
+                if name in arrays:
+                    values.upload(self._device, name, arrays[name])
+                else:
+                    values.copy_from(self._device, name, *self.values.where(name))
+        finally:
+            self._device.queue.finish()
+
+    def uploaded(self, arrays: Mapping[str, np.ndarray], others: Mapping[str, tuple[int, ...]]) -> Values:
+        """For replace(): these arrays, and the committed values of the `others`. Called between passes."""
+        values = self._room_for({**others, **{name: array.shape for name, array in arrays.items()}})
+        self._fill(values, arrays)
+        return values
 
     def read(self, name: str) -> StoredVariable:
-        if name in self.values:
-            value = self.values[name]
-            array = np.empty(value.shape, value.dtype)
-            if array.size:
-                self._device.read_settled(value.allocation.buffer, array.reshape(-1))
-        elif (node := self._read_node(name)).inputs and node.inputs[0].constant:
-            array = compute(node.inputs[0]).copy()
-        else:
-            array = np.zeros(empty_shape(self.declared[name]), node.dtype)
-        return StoredVariable(precision_name(array.dtype), False, array.shape, (array,))
+        if name in self.values.layout.shapes:
+            return self.values.read(self._device, name)
+        variable = self.declared[name]
+        if variable.read and variable.read.inputs and variable.read.inputs[0].constant:
+            return stored(compute(variable.read.inputs[0]).copy())
+        return stored(np.zeros(empty_shape(variable), self._dtypes[name]))
 
     def write(self, name: str, values: np.ndarray) -> None:
-        self.replace(self.values | {name: self.upload(name, values)})
-
-    def upload(self, name: str, values: np.ndarray) -> DenseValue:
-        dtype = self._read_node(name).dtype
-        if dtype == np.float16:
-            values = values.clip(np.finfo(dtype).min, np.finfo(dtype).max)
-        values = values.astype(dtype, copy=False)
-        allocation = _Allocation(self._device, values.nbytes)
-        if values.size:
-            cl.enqueue_copy(self._device.queue, allocation.buffer, np.ascontiguousarray(values))
-        return DenseValue(allocation, values.shape, dtype)
-
-    def _read_node(self, name: str) -> Node:
-        node = self.declared[name].read
-        assert node is not None
-        return node
+        slot, layout = self.values
+        if slot and not slot.shared and layout.shapes.get(name) == values.shape:
+            self.values.upload(self._device, name, values)
+        else:
+            self.replace(self.uploaded({name: values}, layout.shapes))
 
     def size(self, name: str) -> int:
-        return (self.values.get(name) or self.read(name)).nbytes
+        layout = self.values.layout
+        return layout.nbytes(name) if name in layout.shapes else self.read(name).nbytes
 
     def reset(self, name: str | None = None) -> None:
-        self.replace({key: value for key, value in self.values.items() if name not in (None, key)})
+        slot, layout = self.values
+        shapes = {key: shape for key, shape in layout.shapes.items() if name not in (None, key)}
+        self.replace(Values(slot, Layout(shapes, layout.dtypes, layout.capacities)) if shapes else UNSET)
 
     def is_reset(self) -> bool:
-        return not self.values
+        return self.values.slot is None
 
 
 class WriteOnceVariables(DenseVariables):
@@ -165,8 +209,13 @@ class WriteOnceVariables(DenseVariables):
 
     can_rewind = True
 
-    def reserve(self, step: Chunker) -> None:
-        self._make_spares(step.inputs.sizes, 1)
+    @property
+    def _writes(self) -> bool:
+        return len(self.latest.layout.shapes) < len(self.declared)
 
-    def _assigned(self) -> dict[str, Node]:
-        return {name: node for name, node in super()._assigned().items() if name not in self.latest}
+    def _spares_for(self, step: Chunker) -> int:
+        return 1
+
+
+def _fits(layout: Layout, slot: Slot) -> bool:
+    return layout.slot_bytes[0] <= slot.charge.nbytes and layout.slot_bytes[1] <= slot.span_bytes
