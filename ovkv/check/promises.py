@@ -3,7 +3,7 @@
 import io
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from functools import cached_property, partial
 
 import numpy as np
@@ -13,10 +13,13 @@ from ovkv.api.infer_request import InferRequest
 from ovkv.check.finding import Finding
 from ovkv.check.inputs import STEP_TOKENS, InputGenerator
 from ovkv.check.running import Outputs, run, run_alone, run_step
-from ovkv.errors import CacheFullError, Error
+from ovkv.errors import CacheFullError, Error, StateError
+from ovkv.graph.ir import LOGITS
 
 _CONVERSATIONS = 4
 _OTHER_STEP_TOKENS = (1, 14, 2, sum(STEP_TOKENS) - 17)
+_FORK_TOKENS = 21
+_PROMPT_TOKENS = (32, sum(STEP_TOKENS), 40)  # one that goes on from the first, and one that ends inside that
 
 
 class _Broken(Exception):
@@ -39,6 +42,8 @@ def check_promises(
         "invariance, reset": checks.reset,
         "invariance, other steps": checks.other_steps,
         "invariance, trim": checks.trim,
+        "invariance, earlier fork": checks.earlier_fork,
+        "invariance, prefix cache": checks.prefix_cache,
         "invariance, save and load": checks.save_and_load,
         "pages": checks.pages,
     }
@@ -125,9 +130,7 @@ class _Checks:
         return "a request that was reset is as a new one"
 
     def other_steps(self) -> str:
-        self._need_tokens()
-        if not self._inputs.can_be_recut:
-            raise _NotApplicable("the inputs cannot be cut into other steps")
+        self._need_any_cuts()
         recut = run_alone(self._compiled, self._inputs.conversation(0, _OTHER_STEP_TOKENS))
         actual, expected = _by_token(recut, _OTHER_STEP_TOKENS), _by_token(self._alone[0], STEP_TOKENS)
         compared = actual.keys() & expected.keys()
@@ -140,14 +143,46 @@ class _Checks:
         return f"steps of {_listed(_OTHER_STEP_TOKENS)} tokens equal steps of {_listed(STEP_TOKENS)}"
 
     def trim(self) -> str:
-        self._need_tokens()
+        self._need_state()
         with self._compiled.create_infer_request() as request:
             run_step(request, self._steps[0])
             length = request.state_length
             run(request, self._inputs.conversation(_CONVERSATIONS)[1:])
-            request.trim(request.state_length - length)
+            with self._going_back():
+                request.trim(request.state_length - length)
             _expect_same(run(request, self._steps[1:]), self._alone[0][1:], 1)
         return "tokens that were trimmed leave no trace"
+
+    def earlier_fork(self) -> str:
+        self._need_any_cuts()
+        steps = self._inputs.conversation(0, (_FORK_TOKENS, 1, 3))
+        with self._compiled.create_infer_request() as request:
+            run(request, self._steps)
+            before = _digests(request)
+            with self._going_back():
+                fork = request.fork(_FORK_TOKENS)
+            with fork:
+                _expect_same(run(fork, steps[1:]), run_alone(self._compiled, steps)[1:], 1)
+            _expect_unchanged(request, before, "a fork")
+        return f"a fork at token {_FORK_TOKENS} of a step goes on as if that step had ended there"
+
+    def prefix_cache(self) -> str:
+        def after_prompt(length: int, scope: str | None) -> tuple[list[bytes], dict[str, str]]:
+            with self._compiled.create_infer_request("last", scope) as request:
+                outputs = run_step(request, self._inputs.conversation(0, (length,))[0])
+                return [output.tobytes() for output in outputs], _digests(request)
+
+        self._need_any_cuts()
+        if not any(LOGITS in port.get_names() for port in self._compiled.outputs):
+            raise _NotApplicable("the model gives no logits")
+        earlier = self._compiled.memory_stats().prefix_hit_tokens
+        for length in _PROMPT_TOKENS:
+            if after_prompt(length, "ovkv check") != after_prompt(length, None):
+                raise _Broken(f"a prompt of {length} tokens gives other results or state in a cache scope")
+        hits = self._compiled.memory_stats().prefix_hit_tokens - earlier
+        if not hits:
+            raise _NotApplicable("no prompt of this model was found in the cache")
+        return f"{hits} tokens that were found in the cache changed no result"
 
     def save_and_load(self) -> str:
         self._need_state()
@@ -170,11 +205,23 @@ class _Checks:
         if not self._inputs.stateful:
             raise _NotApplicable("the model has no state")
 
-    def _need_tokens(self) -> None:
+    def _need_any_cuts(self) -> None:
         self._need_state()
+        if self._compiled.get_property("CUT_INDEPENDENT_TOKENS") < sum(STEP_TOKENS):
+            raise _NotApplicable("the model is not cut-independent; `ovkv explain` says why")
+        if not self._inputs.can_be_recut:
+            raise _NotApplicable("the inputs cannot be cut into other steps")
+
+    @contextmanager
+    def _going_back(self) -> Iterator[None]:
+        """Pages can always go back. Dense state may have no way to, and then the runtime says why."""
         variables = self._compiled._engine.graph.variables
-        if not any(each.paged for each in variables) or any(each.assigned is not each.read for each in variables):
-            raise _NotApplicable("the state is not kept token by token")
+        try:
+            yield
+        except StateError as refusal:
+            if any(each.paged for each in variables) and all(each.assigned is each.read for each in variables):
+                raise
+            raise _NotApplicable(str(refusal)) from refusal
 
 
 def _digests(request: InferRequest) -> dict[str, str]:

@@ -40,9 +40,9 @@ def run_reference(model: ov.Model, conversation: Conversation, exact: bool = Tru
         raise InputError(f"OpenVINO cannot run the model on the generated inputs: {reason}") from error
 
 
-def run_sequences_apart(model: ov.Model, conversation: Conversation) -> list[Outputs]:
-    """The reference for each sequence alone. In OpenVINO 2026.5, those of a batch can change each other."""
-    together, size = run_reference(model, conversation), conversation[0].batch_size
+def run_sequences_apart(model: ov.Model, conversation: Conversation, together: list[Outputs]) -> list[Outputs]:
+    """The reference for each sequence alone, joined in the form that it has for them `together`."""
+    size = conversation[0].batch_size
     if size == 1 or any(output.shape[:1] != (size,) for output in together[0]):
         return together
     apart = [run_reference(model, [step.sequence(model, number) for step in conversation]) for number in range(size)]

@@ -7,11 +7,10 @@ import openvino as ov
 
 from ovkv.api.compiled_model import CompiledModel
 from ovkv.api.core import compile_model
-from ovkv.check.accuracy import Case, check_configured, check_exact
+from ovkv.check.accuracy import check_configured, check_exact, reference_case
 from ovkv.check.finding import Finding
 from ovkv.check.inputs import InputGenerator, Shapes
 from ovkv.check.promises import check_promises
-from ovkv.check.running import run_reference, run_sequences_apart
 from ovkv.errors import InputError
 from ovkv.models.loading import read_model
 
@@ -40,10 +39,7 @@ def check_model(
         conversations["padded batch" if inputs.takes_padding else "batch"] = inputs.conversation(1, batch=True)
     announce("Running it on OpenVINO")
     try:
-        cases = {
-            name: Case(steps, run_sequences_apart(model, steps) if inputs.stateful else run_reference(model, steps))
-            for name, steps in conversations.items()
-        }
+        cases = {name: reference_case(model, compile_exact, steps, tolerance) for name, steps in conversations.items()}
     except InputError as error:
         raise InputError(
             f"{error}. If their shapes are the cause, give others with --shape and the path of {file.name}"

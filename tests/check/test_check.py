@@ -28,6 +28,7 @@ from tests.support.graphs import ops
 from tests.support.models import model_xml
 
 LLAMA = model_xml("llama-int8")
+NEEDING_CUTS = {"other steps", "earlier fork", "prefix cache"}
 
 
 def saved(model, folder):
@@ -74,20 +75,20 @@ def layers_with_a_branch():
 def test_a_decoder_passes_every_check():
     printed = run_ovkv("check", LLAMA.parent).stdout
     assert "driver:" in printed and "padded batch" in printed
-    assert printed.count("\npassed ") == 12
+    assert printed.count("\npassed ") == 14
     assert printed.endswith("No check failed.\n")
 
 
 @pytest.mark.parametrize(
     ("model", "skipped"),
     [
-        (exported("5/whisper", "decoder"), {"shared passes"}),
-        (exported("5/t5", "encoder"), {"fork", "shared passes", "other steps", "trim", "save and load"}),
-        (graphs.recurrent_cell, {"shared passes", "other steps", "trim"}),
-        (graphs.bare_concat, {"shared passes", "other steps", "trim"}),
-        (exported("4/mamba"), {"shared passes", "other steps", "trim"}),
-        (exported("4/zamba2"), {"shared passes", "other steps", "trim"}),
-        (exported("4/qwen2_vl"), set()),
+        (exported("5/whisper", "decoder"), {"shared passes", "prefix cache"}),
+        (exported("5/t5", "encoder"), {"fork", "shared passes", "trim", "save and load", *NEEDING_CUTS}),
+        (graphs.recurrent_cell, {"shared passes", "trim", *NEEDING_CUTS}),
+        (graphs.bare_concat, {"shared passes", "trim", *NEEDING_CUTS}),
+        (exported("4/mamba"), {"shared passes", "trim", *NEEDING_CUTS}),
+        (exported("4/zamba2"), {"shared passes", "trim", *NEEDING_CUTS}),
+        (exported("4/qwen2_vl"), {"prefix cache"}),
     ],
     ids=["cross-attention", "stateless", "recurrent", "growing", "mamba", "zamba2", "multimodal"],
 )
