@@ -8,11 +8,12 @@
 // constants    f32: bias [strips of the whole matrix, 32] if has_bias; at `affine_offset`, the norm's gain and bias
 //
 // The global size is (shares of the strips, blocks of `item_rows` rows) and the local size 1. A work-item stages
-// its rows in its own part of the workspace, then walks its strips.
+// its rows in its own part of the workspace, then walks its strips. A routed product has tiles in place of the blocks.
 //
 // MAX_BLOCK_SIZE, MAX_ITEM_ROWS, MAX_TILE_ROWS  the most inputs of a block, and rows of a work-item and of a tile
 
 #include "linear/many_rows.cl"
+#include "linear/routes.cl"
 
 DEFINE_ACTIVATE(activatev, floatv, expv)
 
@@ -31,17 +32,24 @@ INLINE void finish_row(const floatv *sums, global const float *bias, global cons
 kernel void linear(WORK_ITEM global const float *x, global float *y, global const float *residual,
                    global uint *workspace, global const uchar *weights, global const float *constants,
                    Arguments arguments) {
-    const ProductArguments product = arguments.product;
+    ProductArguments product = arguments.product;
     const PanelLayout layout = product.layout;
     const int row_words = arguments.staging.row_words;
     const size_t share = get_group_id(0), shares = get_num_groups(0);
-    const size_t first_row = get_group_id(1) * arguments.item_rows;
-    const int rows = min(arguments.item_rows, arguments.rows - (int)first_row);
+    const Rows own = arguments.routing.tiles
+                         ? routed_rows(get_group_id(1), (global const int *)workspace, arguments.routing, &product)
+                         : neighbouring_rows(get_group_id(1), arguments.item_rows, arguments.rows);
+    const int rows = own.count;
+    if (!rows) return;
+    weights = panel_at(weights, layout, 2 * own.skipped_strips);
 
-    global uint *staged = workspace + (first_row * shares + share * rows) * row_words;
-    for (size_t r = 0; r < rows; r++)
-        stage_row(x + (first_row + r) * layout.inputs, constants + arguments.staging.affine_offset,
+    global uint *staged = workspace + (own.first * shares + share * rows) * row_words;
+    size_t y_rows[MAX_ITEM_ROWS];
+    for (size_t r = 0; r < rows; r++) {
+        y_rows[r] = output_row(own, r) * product.outputs;
+        stage_row(x + input_row(own, r) * layout.inputs, constants + arguments.staging.affine_offset,
                   staged + r * row_words, product, arguments.staging);
+    }
 
     const int strip_outputs = product.gated ? PANEL_COLUMNS : STRIP_COLUMNS;
     const int first_strip = product.strips * share / shares, end_strip = product.strips * (share + 1) / shares;
@@ -56,7 +64,7 @@ kernel void linear(WORK_ITEM global const float *x, global float *y, global cons
             strips[stream] = panel_at(weights, layout, 2 * (strip < end_strip ? strip : lead));
         // The outputs of a strip lie a row apart, each in cache lines of its own.
         for (int r = 0; r < rows; r++) {
-            const size_t offset = (first_row + r) * product.outputs + (product.first_strip + lead) * strip_outputs;
+            const size_t offset = y_rows[r] + (product.first_strip + lead) * strip_outputs;
             for (int line = 0; line < strip_outputs; line += 16) {
                 PREFETCH_FAR(y + offset + line);
                 PREFETCH_FAR(residual + offset + line);
@@ -73,10 +81,10 @@ kernel void linear(WORK_ITEM global const float *x, global float *y, global cons
         }
 
         for (int stream = 0, strip = lead; strip < end_strip; stream++, strip += stream_strips) {
-            global const float *bias = constants + (product.first_strip + strip) * STRIP_COLUMNS;
+            global const float *bias = constants + (own.earlier_strips + product.first_strip + strip) * STRIP_COLUMNS;
             const int column = (product.first_strip + strip) * strip_outputs;
             for (int r = 0; r < rows; r++) {
-                const size_t offset = (first_row + r) * product.outputs + column;
+                const size_t offset = y_rows[r] + column;
                 finish_row(sums + (r * streams + stream) * STRIP_VECTORS, bias, residual + offset, y + offset,
                            min(strip_outputs, product.outputs - column), &product);
             }

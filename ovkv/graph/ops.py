@@ -238,6 +238,21 @@ class Linear(DeviceOp, type_name="linear", eq=False):
     gated: bool = False
 
 
+MOST_EXPERTS = 2048  # a kernel counts each one's rows in local memory
+
+
+class Experts(DeviceOp, type_name="experts", eq=False):
+    """(x [rows, slots or 1, inputs], choices [rows, slots]): in each slot, the linear layer of the expert chosen there.
+
+    No other expert is read. A slot whose choice is no expert's number holds anything.
+    """
+
+    weights: tuple[tuple[Weight, ...], ...]  # each expert's, as a Linear has them
+    bias: np.ndarray | None = None  # [experts, the weights' outputs]
+    activation: Activation | None = None
+    gated: bool = False
+
+
 class DenseAttention(DeviceOp, type_name="dense_attention"):
     """(queries, keys, values, bias if any)"""
 

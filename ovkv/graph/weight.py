@@ -1,7 +1,7 @@
 """A weight matrix as the model stores it, before it is repacked for a device."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -46,6 +46,7 @@ class Weight:
     scales: Factors | None = None
     zero_points: np.ndarray | int = 0  # [outputs, groups], or one for all
     offsets: Factors | None = None
+    columns: range | None = None  # if set, `data` is [inputs, any number] instead, and these columns are the outputs
 
     @property
     def group_size(self) -> int:
@@ -62,17 +63,35 @@ class Weight:
         parts = self.data, self.zero_points, *(self.scales or ()), *(self.offsets or ())
         return [part for part in parts if isinstance(part, np.ndarray)]
 
+    def starts_on_a_byte(self, row: int) -> bool:
+        return self.columns is not None or row * self.inputs * CODE_BITS[self.kind] % 8 == 0
+
     def rows(self, first: int, count: int) -> "Weight":
         """They must start on a byte."""
         rows, bits = slice(first, first + count), self.inputs * CODE_BITS[self.kind]
-        data = self.data[first * bits // 8 :][: -(-count * bits // 8)]
+        data = self.data if self.columns else self.data[first * bits // 8 :][: -(-count * bits // 8)]
         zero_points = self.zero_points if isinstance(self.zero_points, int) else self.zero_points[rows]
         scales, offsets = (factors and factors.rows(rows) for factors in (self.scales, self.offsets))
-        return Weight(self.kind, count, self.inputs, data, scales, zero_points, offsets)
+        return Weight(
+            self.kind, count, self.inputs, data, scales, zero_points, offsets, self.columns and self.columns[rows]
+        )
+
+    def row_major(self) -> "Weight":
+        """A copy, if its outputs are columns."""
+        if self.columns is None:
+            return self
+        first, end, bits = self.columns.start, self.columns.stop, CODE_BITS[self.kind]
+        if bits > 4:
+            codes = self.data.view(f"u{bits // 8}").reshape(self.inputs, -1)[:, first:end]
+            return replace(self, data=np.ascontiguousarray(codes.T).reshape(-1).view(np.uint8), columns=None)
+        pairs = self.data.reshape(self.inputs, -1)[:, first // 2 : (end + 1) // 2].T
+        codes = np.stack([pairs & 15, pairs >> 4], 1).reshape(-1, self.inputs)[first % 2 :][: self.outputs].reshape(-1)
+        codes = np.pad(codes, (0, len(codes) % 2))
+        return replace(self, data=codes[0::2] | codes[1::2] << 4, columns=None)
 
     def decoded(self) -> np.ndarray:
-        shape = self.outputs, self.inputs
-        values = Stored(self.kind, shape, self.data.view(_TYPES.get(self.kind, np.uint8))).decode().astype(np.float32)
+        shape, data = (self.outputs, self.inputs), self.row_major().data
+        values = Stored(self.kind, shape, data.view(_TYPES.get(self.kind, np.uint8))).decode().astype(np.float32)
         groups = values.reshape(self.outputs, -1, self.group_size)
         if self.scales:
             groups -= np.asarray(self.zero_points, np.float32)[..., None]

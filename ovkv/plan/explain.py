@@ -21,6 +21,10 @@ def primitive_name(node: Node, plan: Plan) -> str:
                 "residual": len(node.inputs) > 1,
             }
             return " + ".join(name for name, present in parts.items() if present)
+        case ops.Experts():
+            count, kind = len(op.weights[0]), plan.weight_kind(node)
+            experts = f"{node.shape[1]} of {len(op.weights)} experts({count} x {kind})"
+            return experts + " + bias" * (op.bias is not None) + f" + {op.activation} + gate" * op.gated
         case ops.Append():
             return "RoPE + " * (op.key_layout.partners is not None) + "append"
         case ops.PagedAttention(visibility=seen):

@@ -20,7 +20,7 @@ from ovkv.kernels.families.family import KernelFamily
 from ovkv.kernels.primitive import Command, Frame, Primitive, frozen
 from ovkv.plan.feeds import Feeds
 from ovkv.plan.loop import Loop
-from ovkv.plan.primitives import LinearPrimitive, create_primitive
+from ovkv.plan.primitives import ExpertsPrimitive, LinearPrimitive, create_primitive
 from ovkv.plan.program import Program
 from ovkv.plan.scratch import Scratch
 from ovkv.state.encoding import PageFormat
@@ -75,7 +75,7 @@ class Plan:
         self._scratch = Scratch(device, in_scratch, reads, map(self._storage, lasting))
         # Linears first: a lookup then finds a tied projection's weights already repacked.
         by_turn = sorted(self.groups, key=lambda node: not isinstance(node.op, ops.Linear))
-        linear_count = sum(isinstance(node.op, ops.Linear) for node in by_turn)
+        linear_count = sum(isinstance(node.op, ops.Linear | ops.Experts) for node in by_turn)
         self.has_megakernel = not is_loop_body and family.has_megakernel and linear_count >= MEGAKERNEL_FROM_LINEARS
 
         def create(node: Node) -> Primitive:
@@ -89,7 +89,7 @@ class Plan:
         with device.linking() if self.has_megakernel else nullcontext():
             created = {node: create(node) for node in by_turn}
         self._bodies = [loop.body for loop in created.values() if isinstance(loop, Loop)]
-        self._linears = {node: linear for node, linear in created.items() if isinstance(linear, LinearPrimitive)}
+        self._linears = {node: x for node, x in created.items() if isinstance(x, LinearPrimitive | ExpertsPrimitive)}
         self.primitives = {node: created[node] for node in self.groups}
         self._size_names = {node: _size_names(node, group) for node, group in self.groups.items()}
         self._used_sizes = self._scratch.size_names.union(*self._size_names.values())
@@ -106,7 +106,7 @@ class Plan:
 
     def weight_kind(self, linear: Node) -> str:
         """As stored, which may not be as the model has it."""
-        return self._linears[linear].linear.product.matrix.layout.name
+        return self._linears[linear].weight_kind
 
     def _storage(self, node: Node) -> Node:
         """A reshape is its input's memory."""
@@ -136,7 +136,7 @@ class Plan:
         stale = [node for node in stale if node not in known]
         shapes = {shape: evaluate_shape(shape, sizes) for shape in {node.shape for node in stale}}
         rows = {node: prod(shapes[node.shape][:-1]) for node in stale if node in self._linears}
-        need = max((self._linears[node].linear.workspace_bytes(count) for node, count in rows.items()), default=0)
+        need = max((self._linears[node].workspace_bytes(count) for node, count in rows.items()), default=0)
         workspace = self._workspace = grown_buffer(self._device, self._workspace, need)
         if self._scratch.grow(sizes, changed) or last is None or workspace is not last.frame.workspace:
             buffers = self._scratch.buffers() | self._constants

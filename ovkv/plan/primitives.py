@@ -34,6 +34,8 @@ def create_primitive(
     match op := node.op:
         case ops.Linear():
             return LinearPrimitive(node, op, family, quantization_group)
+        case ops.Experts():
+            return ExpertsPrimitive(node, op, family, quantization_group)
         case ops.Embedding():
             return _RowPrimitive(node, family.embedding(op.weight))
         case ops.Norm():
@@ -74,11 +76,30 @@ class LinearPrimitive:
             residual=len(node.inputs) > 1,
             quantization_group=quantization_group,
         )
+        self.weight_kind = self.linear.product.matrix.layout.name
+        self.workspace_bytes = self.linear.workspace_bytes
 
     def commands(self, frame: Frame) -> Iterable[Command]:
         data, *residual = (frame.buffers[source] for source in self._node.inputs)
         rows, output = prod(frame.shape(self._node)[:-1]), frame.buffers[self._node]
         return self.linear.launches(data, output, rows, residual[0] if residual else None, frame.workspace)
+
+
+class ExpertsPrimitive:
+    def __init__(self, node: Node, op: ops.Experts, family: KernelFamily, quantization_group: int) -> None:
+        self._node = node
+        self.stacks = family.experts(op, quantization_group)
+        self.weight_kind = " and ".join(dict.fromkeys(x.linear.product.matrix.layout.name for x in self.stacks))
+
+    def workspace_bytes(self, pairs: int) -> int:
+        return max(stack.workspace_bytes(pairs) for stack in self.stacks)
+
+    def commands(self, frame: Frame) -> Iterator[Command]:
+        node, (data, choices) = self._node, self._node.inputs
+        rows, slots = frame.shape(choices)
+        buffers = frame.buffers[data], frame.buffers[choices], frame.buffers[node]
+        for stack in self.stacks:
+            yield from stack.launches(*buffers, rows, slots, slots // static(data.shape[1]), frame.workspace)
 
 
 class _RowPrimitive:

@@ -33,7 +33,7 @@ INDEPENDENT_TOKENS = dict.fromkeys((*STEP_MASKS, "5/nemotron_h"), 0) | {LONG_ROP
 TAKING_IDS = [name for name in DECODERS if not name.endswith(("-vision", "_vl", "muse_glimmer"))]
 RECURRENT = (HYBRID, *STEP_MASKS, "4/qwen3_next", "5/qwen3_5", "5/granitemoehybrid")
 RECURRENT += ("5/lfm2", "5/lfm2_moe", "5/nemotron_h", "5/qwen3_5_moe", "5/qwen3_5-vision", "5/granitemoehybrid-2.4")
-UNPACKED = (*RECURRENT, "4/mixtral", "4/qwen3_moe", "4/llama4", "5/granitemoe")
+UNPACKED = RECURRENT
 
 
 @pytest.mark.parametrize("name", swept(DECODERS))

@@ -6,17 +6,36 @@
 //
 // Block b belongs to slice b % SLICES. A slice sums its blocks in order from zero, and the slices' sums are added in
 // order. sliced.cl gives each slice a lane and tiled.cl walks them one after another, to the same bits.
+//
+// ROUTED  1 for a stack of experts, whose work-groups take the tiles of the table in `workspace`
 
-#include "linear/product.cl"
+#include "linear/routes.cl"
 #include "linear/gpu/inputs.cl"
 
 #define SLICES 32
 #define LOW_WORDS (BLOCK * LOW_BITS / 32)
 #define EACH_EIGHT(e) UNROLL for (int e = 0; e < EIGHTS; e++)
 
-#define LINEAR_ARGUMENTS                                                                                          \
+#define LINEAR_ARGUMENTS(PRODUCT)                                                                                \
     global const void *x, global float *y, global const float *residual, int rows, global const uchar *weights,  \
-        global const float *bias, global const float *affine, ProductArguments product, Staging staging
+        global const float *bias, global const float *affine, ProductArguments PRODUCT, Staging staging
+
+// FIND_ROWS makes `own`, the work-group's rows, and turns to their matrix. Without rows, the whole work-group returns.
+// It changes a copy of the product, because PoCL's work-items share a struct argument.
+#if ROUTED
+#define ARGUMENTS LINEAR_ARGUMENTS(stack), global const int *workspace, Routing routing
+#define FIND_ROWS(height)                                                        \
+    ProductArguments product = stack;                                            \
+    const Rows own = routed_rows(get_group_id(0), workspace, routing, &product); \
+    if (!own.count) return;                                                      \
+    weights = panel_at(weights, product.layout, 2 * own.skipped_strips);         \
+    if (product.has_bias) bias += own.earlier_strips * STRIP_COLUMNS
+#else
+#define ARGUMENTS LINEAR_ARGUMENTS(product)
+#define FIND_ROWS(height) const Rows own = neighbouring_rows(get_group_id(0), height, rows)
+#endif
+// Rows past the last repeat it, and their sums are dropped.
+#define ROW_OF_X(r) input_row(own, min(r, own.count - 1))
 
 typedef struct {
     uint low[LOW_WORDS], high;
@@ -98,13 +117,13 @@ INLINE Eight eight_weights(const Weights *block, int e) {
 #endif
 
 // The epilogue for one column of one of this launch's panels. `up` is that column's sum in the next panel.
-INLINE void finish(float sum, float up, int row, int panel, int column, ProductArguments product,
+INLINE void finish(float sum, float up, size_t row, int panel, int column, ProductArguments product,
                    global const float *bias, global const float *residual, global float *y) {
     const int whole_panel = 2 * product.first_strip + panel, bias_index = whole_panel * PANEL_COLUMNS + column;
     const int output = product.gated ? whole_panel / 2 * PANEL_COLUMNS + column : bias_index;
     if (panel >= 2 * product.strips || (product.gated && panel % 2) || output >= product.outputs) return;
     float value = activate1(product.has_bias ? sum + bias[bias_index] : sum, product.activation);
     if (product.gated) value *= product.has_bias ? up + bias[bias_index + PANEL_COLUMNS] : up;
-    const size_t offset = (size_t)row * product.outputs + output;
+    const size_t offset = row * product.outputs + output;
     y[offset] = product.has_residual ? value + residual[offset] : value;
 }

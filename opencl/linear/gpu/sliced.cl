@@ -50,10 +50,13 @@ INLINE void multiply(const Weights *blocks, STAGED const Eight *inputs, STAGED c
 #endif
 }
 
-kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void linear(LINEAR_ARGUMENTS) {
+kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void linear(ARGUMENTS) {
     local float partials[SLICES * SLICE_STRIDE];
     const int column = LANE % PANEL_COLUMNS, slice = LANE / PANEL_COLUMNS;
-    const int first_row = get_group_id(0) * ROWS, first_panel = get_group_id(1) * PANELS;
+    const int first_panel = get_group_id(1) * PANELS;
+    FIND_ROWS(ROWS);
+    size_t x_rows[ROWS];
+    EACH_ROW(r) x_rows[r] = ROW_OF_X(r);
     float sums[LANE_SLICES][ROWS][PANELS];
     UNROLL for (int s = 0; s < LANE_SLICES; s++) EACH_ROW(r) EACH_PANEL(p) sums[s][r][p] = 0.0f;
 
@@ -66,7 +69,7 @@ kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void linear(LINEAR_ARG
     local Eight staged[EIGHTS * ROUND_BLOCKS] __attribute__((aligned(32)));
     local BlockTerms staged_terms[ROUND_BLOCKS];
     local float exchange[LANES], teams[2 * NORM_TEAMS];
-    global const float *row = (global const float *)x + (size_t)first_row * staging.inputs;
+    global const float *row = (global const float *)x + x_rows[0] * staging.inputs;
     const Statistics statistics = row_statistics(row, staging, teams, exchange);
 #else
     global const Eight *staged = x;
@@ -86,9 +89,7 @@ kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void linear(LINEAR_ARG
         EACH_BLOCK(b) {
             const int place = b * SLICE_LANES + slice;
             if (first + place < staging.blocks) EACH_ROW(r) {
-                // Rows past the last repeat it, and their sums are dropped.
-                const size_t row_start = (size_t)min(first_row + r, rows - 1) * staging.blocks;
-                const size_t at = ROWS == 1 ? place : row_start + first + place;
+                const size_t at = ROWS == 1 ? place : x_rows[r] * staging.blocks + first + place;
                 multiply(held[b], staged + EIGHT_AT(at, 0), staged_terms + at, sums[b % LANE_SLICES][r]);
             }
         }
@@ -101,13 +102,13 @@ kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void linear(LINEAR_ARG
     UNROLL for (int s = 0; s < LANE_SLICES; s++) EACH_ROW(r) EACH_PANEL(p)
         partials[(s * SLICE_LANES + slice) * SLICE_STRIDE + (r * PANELS + p) * PANEL_COLUMNS + column] = sums[s][r][p];
     barrier(CLK_LOCAL_MEM_FENCE);
-    EACH_LANE(i, min(ROWS, rows - first_row) * PANELS * PANEL_COLUMNS) {
+    EACH_LANE(i, own.count * PANELS * PANEL_COLUMNS) {
         float sum = 0.0f, up = 0.0f;
         _Pragma("unroll 8") for (int s = 0; s < SLICES; s++) {
             sum += partials[s * SLICE_STRIDE + i];
             if (PANELS > 1) up += partials[s * SLICE_STRIDE + (i | PANEL_COLUMNS)];
         }
-        finish(sum, up, first_row + i / (PANELS * PANEL_COLUMNS), first_panel + i / PANEL_COLUMNS % PANELS, column,
-               product, bias, residual, y);
+        finish(sum, up, output_row(own, i / (PANELS * PANEL_COLUMNS)), first_panel + i / PANEL_COLUMNS % PANELS,
+               column, product, bias, residual, y);
     }
 }

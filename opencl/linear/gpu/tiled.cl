@@ -47,7 +47,7 @@ INLINE int next_block(int block, Staging staging) {
     return ends_slice(block, staging) ? block % SLICES + 1 : block + SLICES;
 }
 
-kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void linear(LINEAR_ARGUMENTS) {
+kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void linear(ARGUMENTS) {
     local Unit4 weight_tile[TURN_BLOCKS * UNITS * COLUMN_LANES], input_tile[TURN_BLOCKS * UNITS * GROUP_ROWS / 4];
 #if INPUT_BITS == 8
     local float4 tile_weight_terms[TURN_BLOCKS * COLUMNS];
@@ -55,7 +55,7 @@ kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void linear(LINEAR_ARG
 #endif
     global const Eight *staged = x;
     const int column_lane = LANE % COLUMN_LANES, lane_row = LANE / COLUMN_LANES * ROWS;
-    const int first_row = get_group_id(0) * GROUP_ROWS;
+    FIND_ROWS(GROUP_ROWS);
     float4 sums[ROWS], totals[ROWS];
     EACH_ROW(r) sums[r] = totals[r] = 0.0f;
 
@@ -64,20 +64,20 @@ kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void linear(LINEAR_ARG
         EACH_LANE(i, count * (COLUMNS + GROUP_ROWS)) {
             const bool is_weight = i < count * COLUMNS;
             const int index = is_weight ? i : i - count * COLUMNS, b = is_weight ? index / COLUMNS : index / GROUP_ROWS;
-            int own = block;
+            int taken = block;
             UNROLL for (int earlier = 1; earlier < TURN_BLOCKS; earlier++)
-                own = earlier <= b ? next_block(own, staging) : own;
+                taken = earlier <= b ? next_block(taken, staging) : taken;
             if (is_weight) {
                 const int place = index % COLUMNS;
-                const Weights loaded = load_weights(weights, product, staging, PANEL_AT(place), COLUMN_AT(place), own);
+                const Weights loaded =
+                    load_weights(weights, product, staging, PANEL_AT(place), COLUMN_AT(place), taken);
                 local Unit *units = (local Unit *)weight_tile + b * UNITS * COLUMNS + place;
                 EACH_EIGHT(e) spread(eight_weights(&loaded, e), units + e * EIGHT_UNITS * COLUMNS, COLUMNS);
 #if INPUT_BITS == 8
                 tile_weight_terms[b * COLUMNS + place % 4 * COLUMN_LANES + place / 4] = weight_terms(loaded.terms);
 #endif
             } else {
-                // Rows past the last repeat it, and their sums are dropped.
-                const size_t at = (size_t)min(first_row + index % GROUP_ROWS, rows - 1) * staging.blocks + own;
+                const size_t at = ROW_OF_X(index % GROUP_ROWS) * staging.blocks + taken;
                 local Unit *units = (local Unit *)input_tile + b * UNITS * GROUP_ROWS + index % GROUP_ROWS;
                 EACH_EIGHT(e) spread(staged[at * EIGHTS + e], units + e * EIGHT_UNITS * GROUP_ROWS, GROUP_ROWS);
 #if INPUT_BITS == 8
@@ -115,10 +115,10 @@ kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void linear(LINEAR_ARG
     }
 
     // Loops keep the epilogue's code small. The totals move up in their registers, which cannot be indexed.
-    NO_UNROLL for (int row = first_row + lane_row; row < min(first_row + lane_row + ROWS, rows); row++) {
+    NO_UNROLL for (int row = lane_row; row < min(lane_row + ROWS, own.count); row++) {
         float4 four = totals[0];
         NO_UNROLL for (int place = 4 * column_lane; place < 4 * column_lane + 4; place++, four = four.yzwx)
-            finish(four.x, four.y, row, PANEL_AT(place), COLUMN_AT(place), product, bias, residual, y);
+            finish(four.x, four.y, output_row(own, row), PANEL_AT(place), COLUMN_AT(place), product, bias, residual, y);
         UNROLL for (int r = 1; r < ROWS; r++) totals[r - 1] = totals[r];
     }
 }

@@ -109,7 +109,7 @@ def acts_token_by_token(node: Node) -> bool:
             return is_static([varying[0].shape[op.axis]])
         case ops.Concat():
             return len(varying) == len(node.inputs) and is_static([node.shape[op.axis]])
-    return isinstance(op, ops.Linear | ops.Norm | ops.Embedding | ops.Transpose | ops.PagedAttention)
+    return isinstance(op, ops.Linear | ops.Experts | ops.Norm | ops.Embedding | ops.Transpose | ops.PagedAttention)
 
 
 def _dynamic(shape: Shape) -> list[tuple[int, Dim]]:

@@ -5,7 +5,7 @@ from ovkv.graph.builder import Builder
 from ovkv.graph.dims import Expr
 from ovkv.graph.functions import Fn, Fold
 from ovkv.graph.host import scalar
-from ovkv.graph.ir import BOOL, F32, Node
+from ovkv.graph.ir import BOOL, F32, I64, Node
 from ovkv.graph.lowering.operation import Operation, lowers
 from ovkv.graph.shape_values import shape_value
 
@@ -121,6 +121,18 @@ def _matmul(build: Builder, op: Operation, left: Node, right: Node) -> Node:
     product = build.matmul(a, b)
     *batch, rows, columns = product.shape
     return build.reshape(product, batch + [rows] * (left.rank > 1) + [columns] * (right.rank > 1))
+
+
+@lowers("GroupedMatMul")
+def _grouped_matmul(build: Builder, op: Operation, data: Node, matrices: Node, *ends: Node) -> Node:
+    """Each group has a matrix, and either a batch of its own or the rows up to its end."""
+    matrices = build.swap_last_axes(matrices)
+    if not ends:
+        return build.matmul(data, matrices)
+    is_past = build.coordinates(data.shape, 0) >= build.convert(ends[0], I64)
+    groups = build.without_axes(build.reduce(Fold.SUM, build.convert(is_past, I64), [1]), [1])
+    rows = build.reshape(data, (data.shape[0], 1, data.shape[1]))
+    return build.without_axes(build.matmul(rows, build.gather(matrices, groups, 0)), [1])
 
 
 @lowers("ScaledDotProductAttention")

@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from ovkv.errors import UnsupportedModelError
 from ovkv.graph import dims, ops
+from ovkv.graph.analysis.routes import Routes
 from ovkv.graph.builder import Builder, Span
 from ovkv.graph.dims import Dim, dense_strides, volume, with_axis
 from ovkv.graph.functions import Fn
@@ -110,6 +111,9 @@ def join_spans(build: Builder, parts: Sequence[Node], axis: int) -> Node:
     numbers = build.coordinates(result.shape, axis)
     for whole, span in zip(others, spans[1:], strict=True):
         result = (numbers < span.start).select(result, whole)
+    routes = Routes.behind(spans[-1].stop) if spans[0].is_prefix else None
+    if routes and routes.always(spans[-1].stop, spans[0].length):
+        return result  # the experts' shares add up to the whole axis
     return _select(build, result, axis, spans[0]._replace(stop=spans[-1].stop, is_joined=True))
 
 

@@ -9,6 +9,8 @@ from ovkv.graph.rewrites import linears
 from ovkv.graph.rewrites.attention import page_caches
 from ovkv.graph.rewrites.dense_attention import fuse_dense_attention
 from ovkv.graph.rewrites.engine import Rewriter, apply_rules
+from ovkv.graph.rewrites.experts import layers
+from ovkv.graph.rewrites.experts.routing import route_experts
 from ovkv.graph.rewrites.logits import select_logit_rows
 from ovkv.graph.rewrites.norms import fuse_norm, fuse_norm_affine
 from ovkv.graph.rewrites.products import compute_picked_rows, contract_products
@@ -23,7 +25,12 @@ def optimize(graph: Graph, build: Builder) -> Graph:
             return None
         return build.like(node, node.inputs, replace(node.op, body=optimize(node.op.body, build)))
 
-    graph = apply_rules(graph, build, optimize_body, WeightRules(), fuse_norm, recognise_attention)
+    weights = WeightRules()
+    if graph.nodes_of(ops.TopIndices):
+        graph = apply_rules(graph, build, route_experts(graph, weights))
+        graph = apply_rules(graph, build, layers.fuse_bias, layers.fuse_gate)
+    gathered_matrices = layers.gathered_matrices(weights)
+    graph = apply_rules(graph, build, optimize_body, weights, gathered_matrices, fuse_norm, recognise_attention)
     graph = apply_rules(graph, build, sink_flattening, unflatten_gather, contract_products, compute_picked_rows)
     graph = apply_rules(graph, build, fuse_norm_affine, linears.fuse_bias, linears.fuse_activation, linears.fuse_gate)
     graph = apply_rules(graph, build, linears.merge_siblings(graph))

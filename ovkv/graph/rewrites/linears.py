@@ -10,7 +10,7 @@ from ovkv.graph.functions import Fn
 from ovkv.graph.ir import F32, Graph, Node
 from ovkv.graph.rewrites.engine import Rewriter, Rule, channel_vector, either_order
 
-_ACTIVATIONS = {Fn[activation.name]: activation for activation in ops.Activation}
+ACTIVATIONS = {Fn[activation.name]: activation for activation in ops.Activation}
 
 
 def _plain(node: Node) -> ops.Linear | None:
@@ -42,9 +42,9 @@ def fuse_bias(rewrite: Rewriter, node: Node, old: Node) -> Node | None:
 def fuse_activation(rewrite: Rewriter, node: Node, old: Node) -> Node | None:
     """activation(linear(x))  ->  linear(x)"""
     match node:
-        case Node(ops.Map(function), [linear]) if function in _ACTIVATIONS and rewrite.used_once(linear):
+        case Node(ops.Map(function), [linear]) if function in ACTIVATIONS and rewrite.used_once(linear):
             if op := _plain(linear):
-                return rewrite.build.like(linear, linear.inputs, replace(op, activation=_ACTIVATIONS[function]))
+                return rewrite.build.like(linear, linear.inputs, replace(op, activation=ACTIVATIONS[function]))
     return None
 
 

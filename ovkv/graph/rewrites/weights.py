@@ -1,6 +1,7 @@
 """Keeps weights as they are stored: takes decompression into the matmul or lookup that uses it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import prod
 from typing import NamedTuple, cast
 
@@ -10,7 +11,7 @@ from ovkv.graph import ops
 from ovkv.graph.builder import Builder
 from ovkv.graph.dims import PAST, Dim, parts_of, static, volume
 from ovkv.graph.functions import Fn
-from ovkv.graph.host import compute
+from ovkv.graph.host import apply, compute
 from ovkv.graph.ir import F32, I32, Node, Stored
 from ovkv.graph.rewrites.engine import Rewriter, either_order
 from ovkv.graph.weight import Factors, Weight, WeightKind
@@ -23,6 +24,7 @@ class WeightRules:
 
     def __init__(self) -> None:
         self._weights: dict[tuple[Node, bool], Weight] = {}
+        self._stacks: dict[Node, list[Weight]] = {}
 
     def __call__(self, rewrite: Rewriter, node: Node, old: Node) -> Node | None:
         if node.dtype != F32:
@@ -47,20 +49,12 @@ class WeightRules:
     def _experts(self, build: Builder, node: Node) -> Node | None:
         """matmul(x [E, rows, K], constant [E, K, N])  ->  concat(linear(x[0]), linear(x[1]), ...)"""
         data, matrices = node.inputs
-        experts, inputs, outputs = map(static, matrices.shape)
-        if experts != node.shape[0] or outputs * inputs % 2:
+        if matrices.shape[0] != node.shape[0]:
             return None
-        if matrices.op == ops.Transpose((0, 2, 1)):
-            stacked = self._weight(build.reshape(matrices.inputs[0], (experts * outputs, inputs)), transposed=False)
-            weights = [stacked.rows(expert * outputs, outputs) for expert in range(experts)]
-        else:
-            weights = [
-                _floating(build.reshape(_part(build, matrices, e), (inputs, outputs)), True) for e in range(experts)
-            ]
         shape = (1, *node.shape[1:])
         linears = [
             build.node(ops.Linear((weight,)), [_part(build, data, expert)], F32, shape)
-            for expert, weight in enumerate(weights)
+            for expert, weight in enumerate(self.stack(build, matrices))
         ]
         return build.concat(linears, 0)
 
@@ -76,10 +70,73 @@ class WeightRules:
         ids = rewrite.build.convert(indices, I32)
         return rewrite.build.node(ops.Embedding(self._weight(table, transposed=False)), [ids], F32, node.shape)
 
+    def stack(self, build: Builder, matrices: Node) -> list[Weight]:
+        """One for each matrix of a constant [..., K, N]."""
+        if matrices not in self._stacks:
+            self._stacks[matrices] = self._stored_stack(build, matrices) or _computed_stack(matrices)
+        return self._stacks[matrices]
+
+    def _stored_stack(self, build: Builder, matrices: Node) -> list[Weight] | None:
+        """Unless some matrix is no run of neighbouring rows, or columns, of what the file holds."""
+        inputs, outputs = map(static, matrices.shape[-2:])
+        source, rows = _moved_rows(build.swap_last_axes(matrices))
+        if source.op in (ops.Transpose((1, 0)), ops.Transpose((0, 2, 1))):
+            (stored,) = source.inputs
+            parts = (
+                [stored] if stored.rank == 2 else [_entry(build, stored, at) for at in range(static(stored.shape[0]))]
+            )
+            wholes = [self._weight(part, transposed=True) for part in parts]
+        else:
+            wholes = [self._weight(build.reshape(source, (volume(source.shape[:-1]), inputs)), transposed=False)]
+        indices, places = np.divmod(rows.reshape(-1, outputs), wholes[0].outputs)
+        runs = [(wholes[index], first) for index, first in zip(indices[:, 0], places[:, 0].tolist(), strict=True)]
+        if (indices != indices[:, :1]).any() or (np.diff(places) != 1).any():
+            return None
+        return (
+            [x.rows(first, outputs) for x, first in runs]
+            if all(x.starts_on_a_byte(first) for x, first in runs)
+            else None
+        )
+
     def _weight(self, matrix: Node, transposed: bool) -> Weight:
         if (matrix, transposed) not in self._weights:
             self._weights[matrix, transposed] = _quantized(matrix, transposed) or _floating(matrix, transposed)
         return self._weights[matrix, transposed]
+
+
+def _computed_stack(matrices: Node) -> list[Weight]:
+    inputs, outputs = map(static, matrices.shape[-2:])
+    values = compute(matrices).reshape(-1, inputs, outputs)
+    return [Weight("f32", outputs, inputs, _bytes(matrix.T)) for matrix in values]
+
+
+def _moved_rows(node: Node) -> tuple[Node, np.ndarray]:
+    """The constant whose rows this one only slices and reshapes, and their numbers in it."""
+    shape = tuple(map(static, node.shape[:-1]))
+    is_moving = isinstance(node.op, ops.Reshape) or (isinstance(node.op, ops.Slice) and node.op.strides[-1] == 1)
+    is_moving |= node.op == ops.Gather(0, 0) and node.inputs[0].rank > 1
+    if is_moving and node.inputs[0].shape[-1:] == node.shape[-1:]:
+        source, rows = _moved_rows(node.inputs[0])
+        moved = apply(replace(node, shape=(*shape, 1)), {}, rows + 1, *map(compute, node.inputs[1:]))
+        if moved.all():  # a gather gives zeros out of range
+            return source, moved - 1
+    return node, np.arange(prod(shape)).reshape(*shape, 1)
+
+
+def _entry(build: Builder, node: Node, index: int) -> Node:
+    """node[index] of a constant, as the decompression of just that part of its codes."""
+    count, shape = static(node.shape[0]), node.shape[1:]
+    if isinstance(node.op, ops.Constant):
+        stored = node.op.stored
+        if stored.kind not in ("u4", "i4") or prod(stored.shape[1:]) % 2 == 0:
+            data = _bytes(stored.data).reshape(count, -1)[index % count].view(stored.data.dtype)
+            return build.stored(Stored(stored.kind, stored.shape[1:], data), node.dtype)
+    elif isinstance(node.op, ops.Map):
+        inputs = [_entry(build, x, index) if x.rank == node.rank else x for x in node.inputs]
+        return build.node(node.op, inputs, node.dtype, shape)
+    elif isinstance(node.op, ops.Reshape) and node.inputs[0].shape[:1] == (count,):
+        return build.reshape(_entry(build, node.inputs[0], index), shape)
+    return build.entry(node, 0, index % count)
 
 
 def _part(build: Builder, node: Node, index: int) -> Node:
@@ -111,8 +168,8 @@ def _floating(matrix: Node, transposed: bool) -> Weight:
         kind, values = constant.op.stored.kind, _bytes(constant.op.stored.data).view(np.uint16).reshape(shape)
     else:
         kind, values = "f32", compute(matrix)
-    values = values.T if transposed else values
-    return Weight(kind, values.shape[0], values.shape[1], _bytes(values))
+    outputs, inputs = shape[:: -1 if transposed else 1]
+    return Weight(kind, outputs, inputs, _bytes(values), columns=range(outputs) if transposed else None)
 
 
 def _codes(node: Node) -> Stored | None:
@@ -203,13 +260,14 @@ def _grouped(matrix: Node, transposed: bool, codes: Stored, terms: _Terms) -> We
             if units is None
             else Factors(values, -units.astype(np.result_type(units, "f2")))
         )
-    data = _transposed_codes(codes, inputs) if transposed else _bytes(codes.data)
-    return Weight(cast(WeightKind, codes.kind), outputs, inputs, data, factors(terms.scales), zero_points, offsets)
+    data, columns = (_in_whole_bytes(codes), range(outputs)) if transposed else (_bytes(codes.data), None)
+    kind = cast(WeightKind, codes.kind)
+    return Weight(kind, outputs, inputs, data, factors(terms.scales), zero_points, offsets, columns)
 
 
-def _transposed_codes(codes: Stored, inputs: int) -> np.ndarray:
-    flat = _bytes(codes.decode().reshape(inputs, -1).T)
-    if codes.kind in ("u8", "i8"):
-        return flat
-    pairs = np.pad(flat & 15, (0, prod(codes.shape) % 2)).reshape(-1, 2)
-    return pairs[:, 0] | pairs[:, 1] << 4
+def _in_whole_bytes(codes: Stored) -> np.ndarray:
+    """Its bytes, with each row of the last axis starting on one."""
+    if codes.kind in ("u8", "i8") or codes.shape[-1] % 2 == 0:
+        return _bytes(codes.data)
+    padded = np.pad(codes.decode().reshape(-1, codes.shape[-1]).view(np.uint8) & 15, [(0, 0), (0, 1)])
+    return _bytes(padded[:, 0::2] | padded[:, 1::2] << 4)

@@ -2,19 +2,21 @@
 
 import json
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import ClassVar, NamedTuple, get_args
 
 import numpy as np
 
 from ovkv.device.device import Device
-from ovkv.graph.ops import Activation
+from ovkv.graph.ops import Activation, Experts
 from ovkv.graph.specs import HeadLayout
 from ovkv.graph.weight import NormSpec, Weight
 from ovkv.kernels.attention.append import Append
 from ovkv.kernels.attention.paged import Attention, AttentionSpec
 from ovkv.kernels.attention.programs import PagePrograms
 from ovkv.kernels.linear.embedding import Embedding
+from ovkv.kernels.linear.experts import Stack
 from ovkv.kernels.linear.layout import PanelForm
 from ovkv.kernels.linear.norm import Norm
 from ovkv.kernels.linear.product import Linear, Product, RowClass, Tile
@@ -80,12 +82,31 @@ class KernelFamily(ABC):
         gated: bool = False,
         residual: bool = False,
         quantization_group: int = 0,
+        stacked: int = 0,
     ) -> Linear:
         """W is the parts one after another, or with `gated` (gate, up). A group of 0 keeps activations in f32."""
-        matrix = self.weights.repack(parts, gated)
+        matrix = self.weights.repack(parts, gated, stacked)
         bits = self.input_bits(quantization_group) if matrix.layout.quantized else 32
         product = Product(matrix, bias, norm, activation, residual, quantization_group if bits < 32 else 0, bits)
         return self.tiled_linear(product, self.load_tiles(product))
+
+    def experts(self, op: Experts, quantization_group: int = 0) -> list[Stack]:
+        """A stack for each format, since a model may give only some of its experts fewer bits."""
+        formats = defaultdict(list)
+        for expert, parts in enumerate(op.weights):
+            formats[parts[0].format].append(expert)
+        stacks = []
+        for members in formats.values():
+            linear = self.linear(
+                [part for expert in members for part in op.weights[expert]],
+                bias=None if op.bias is None else op.bias[members],
+                activation=op.activation,
+                gated=op.gated,
+                quantization_group=quantization_group,
+                stacked=len(members),
+            )
+            stacks.append(Stack(self.device, linear, members, len(op.weights), self.sizes.lanes(256)))
+        return stacks
 
     def embedding(self, weight: Weight) -> Embedding:
         return Embedding(self.device, self.weights.repack([weight]), self.sizes.lanes(256))

@@ -1,7 +1,7 @@
 """Launches opencl/linear/cpu.cl: one launch a layer, one work-item a share of it."""
 
 import ctypes
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,12 +13,13 @@ from ovkv.device.structs import kernel_struct
 from ovkv.graph.ops import Activation
 from ovkv.kernels.linear.layout import CACHE_LINE_BYTES, ceil_div, round_up
 from ovkv.kernels.linear.norm import norm_affine
-from ovkv.kernels.linear.product import Linear, Product, ProductArguments, RowClass, Tile, row_class
+from ovkv.kernels.linear.product import Linear, Product, ProductArguments, Routing, RowClass, Tile, row_class
 from ovkv.kernels.vector_unit import VectorUnit
 
 MAX_BLOCK_SIZE = 256  # so many products of a code and a weight (at most 32767 * 255 each) still fit in 31 bits
 MAX_ITEM_ROWS = 144
 _BLOCK_SCALE_BYTES = 12
+_NOT_ROUTED = Routing.from_buffer(bytearray(ctypes.sizeof(Routing)))
 
 
 @kernel_struct
@@ -36,6 +37,7 @@ class Arguments(ctypes.Structure):
 
     product: ProductArguments
     staging: Staging
+    routing: Routing
     rows: int
     item_rows: int
 
@@ -87,11 +89,25 @@ class CpuLinear(Linear):
         item_rows = min(rows, tile.item_rows, round_up(ceil_div(rows, ceil_div(rows, tile.item_rows)), self._tile_rows))
         row_blocks = ceil_div(rows, item_rows)
         shares = self._shares(row_blocks, tile.items_per_core)
+        return self._launches((x, y, residual or y, workspace), shares, row_blocks, _NOT_ROUTED, rows, item_rows)
+
+    def routed_tile_rows(self, expert_rows: int) -> int:
+        return self._tiles["many"].item_rows
+
+    def routed_launches(self, x: cl.Buffer, y: cl.Buffer, routing: Routing, workspace: cl.Buffer) -> list[Launch]:
+        fewest_tiles = max(routing.slots, ceil_div(routing.pairs, routing.tile_rows))
+        items_per_core = 1 if routing.pairs == routing.slots else self._tiles["many"].items_per_core
+        shares = min(self._shares(fewest_tiles, items_per_core), routing.matrix_strips)
+        return self._launches((x, y, y, workspace), shares, routing.tiles, routing, 0, 0)
+
+    def _launches(
+        self, buffers: Sequence[cl.Buffer], shares: int, row_blocks: int, routing: Routing, rows: int, item_rows: int
+    ) -> list[Launch]:
         launches = []
         for kernel, shard, product in zip(self._kernels, self._shards, self._products, strict=True):
-            for index, buffer in enumerate((x, y, residual or y, workspace)):
+            for index, buffer in enumerate(buffers):
                 kernel.set_arg(index, buffer)
-            kernel.set_arg(6, Arguments(product, self._staging, rows, item_rows))
+            kernel.set_arg(6, Arguments(product, self._staging, routing, rows, item_rows))
             launches.append(Launch(kernel, (min(shares, shard.strips), row_blocks), (1, 1)))
         return launches
 

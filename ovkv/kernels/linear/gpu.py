@@ -14,7 +14,7 @@ from ovkv.graph.ops import Activation
 from ovkv.kernels.gpu_features import GpuFeatures
 from ovkv.kernels.linear.layout import ceil_div
 from ovkv.kernels.linear.norm import norm_affine
-from ovkv.kernels.linear.product import Linear, Product, ProductArguments, RowClass, Tile, row_class
+from ovkv.kernels.linear.product import Linear, Product, ProductArguments, Routing, RowClass, Tile, row_class
 from ovkv.kernels.primitive import halvings, set_arguments
 
 _FEWEST_GROUPS = 256  # a work-group takes more panels only while a row's product keeps so many
@@ -81,7 +81,7 @@ class GpuLinear(Linear):
         """The tile that the device can run, and a kernel for each shard."""
         device, matrix = self._device, self.product.matrix
         panels, groups = wanted.panels, max(_FEWEST_GROUPS, _GROUPS_PER_UNIT * device.info.compute_units)
-        while wanted.rows == 1 and panels > 1 and 2 * matrix.strips // panels < groups:
+        while wanted.rows == 1 and panels > 1 and 2 * matrix.strips // (matrix.stacked or 1) // panels < groups:
             panels //= 2
         wanted = wanted._replace(panels=max(panels, 1 + matrix.gated))
         fewer = halvings(wanted.lanes // 2)[: None if wanted.rows == 1 else wanted.sliced]  # each lane holds more sums
@@ -90,15 +90,22 @@ class GpuLinear(Linear):
         first, tile = device.first_fitting(sources, "linear")
         kernels = [first, *(device.kernel(sources[tile], "linear") for _ in matrix.shards[1:])]
         # Untyped, a number takes pyopencl twenty times as long to set as all of them typed.
+        struct = np.dtype(np.void)
+        types = [None] * 3 + [np.int32] + [None] * 3 + [struct] * 2 + [None, struct] * bool(matrix.stacked)
         for kernel in kernels:
-            kernel.set_scalar_arg_dtypes([None] * 3 + [np.int32] + [None] * 3 + [np.dtype(np.void)] * 2)
+            kernel.set_scalar_arg_dtypes(types)
         return tile, kernels
 
     def _source(self, tile: GpuTile) -> Source:
-        layout, shared = self.product.matrix.layout, [ProductArguments, Activation, Staging]
+        layout, shared = self.product.matrix.layout, [ProductArguments, Activation, Staging, Routing]
         # The kernels that read staged rows are the same for any way to stage them.
         staging = self._staging_defines if tile.rows == 1 else dict.fromkeys(self._staging_defines, 0)
-        defines = layout.defines | self._defines | staging | {"LANES": tile.lanes}
+        defines = (
+            layout.defines
+            | self._defines
+            | staging
+            | {"LANES": tile.lanes, "ROUTED": bool(self.product.matrix.stacked)}
+        )
         if tile.sliced:
             return Source("linear/gpu/sliced", defines | {"ROWS": tile.rows, "PANELS": tile.panels}, shared)
         block_bytes = (tile.panels * layout.columns + tile.rows) * (self._block * self.product.input_bits // 8 + 16)
@@ -112,15 +119,32 @@ class GpuLinear(Linear):
     def launches(
         self, x: cl.Buffer, y: cl.Buffer, rows: int, residual: cl.Buffer | None, workspace: cl.Buffer
     ) -> list[Launch]:
-        (tile, kernels), launches = self._choose(rows), []
-        if tile.rows > 1:
-            set_arguments(self._stage, [x, workspace])
-            launches.append(Launch(self._stage, (rows * self._stage_lanes,), (self._stage_lanes,)))
+        tile, kernels = self._choose(rows)
+        launches = self._staged(tile, x, rows, workspace)
         for kernel, shard, constants in zip(kernels, self.product.matrix.shards, self._constants, strict=True):
             kernel.set_args(workspace if tile.rows > 1 else x, y, residual or y, rows, *constants)
             size = ceil_div(rows, tile.rows) * tile.lanes, ceil_div(2 * shard.strips, tile.panels)
             launches.append(Launch(kernel, size, (tile.lanes, 1)))
         return launches
+
+    def routed_tile_rows(self, expert_rows: int) -> int:
+        return self._kernels[row_class(expert_rows)][0].rows
+
+    def routed_launches(self, x: cl.Buffer, y: cl.Buffer, routing: Routing, workspace: cl.Buffer) -> list[Launch]:
+        tile, kernels = next(built for built in self._kernels.values() if built[0].rows == routing.tile_rows)
+        rows = routing.pairs // routing.repeats
+        launches = self._staged(tile, x, rows, workspace)
+        for kernel, constants in zip(kernels, self._constants, strict=True):
+            kernel.set_args(workspace if tile.rows > 1 else x, y, y, rows, *constants, workspace, routing)
+            size = routing.tiles * tile.lanes, ceil_div(2 * routing.matrix_strips, tile.panels)
+            launches.append(Launch(kernel, size, (tile.lanes, 1)))
+        return launches
+
+    def _staged(self, tile: GpuTile, x: cl.Buffer, rows: int, workspace: cl.Buffer) -> list[Launch]:
+        if tile.rows == 1:
+            return []
+        set_arguments(self._stage, [x, workspace])
+        return [Launch(self._stage, (rows * self._stage_lanes,), (self._stage_lanes,))]
 
     def _choose(self, rows: int) -> tuple[GpuTile, list[cl.Kernel]]:
         """Large tiles of a small product would leave compute units idle."""

@@ -71,6 +71,8 @@ def _sections(part: Weight, layout: Layout, outputs: slice) -> Iterator[tuple[in
 def _words(part: Weight, layout: Layout, outputs: slice) -> np.ndarray:
     """[outputs, words], with unsigned codes and padded groups."""
     count = outputs.stop - outputs.start
+    if part.columns:
+        part, outputs = part.rows(outputs.start, count).row_major(), slice(0, count)
     start_bit, stop_bit = (row * layout.inputs * CODE_BITS[part.kind] for row in (outputs.start, outputs.stop))
     data = np.ascontiguousarray(part.data[start_bit // 8 : ceil_div(stop_bit, 8)])
     if part.kind != layout.kind:

@@ -39,6 +39,21 @@ class ProductArguments(ctypes.Structure):
     has_residual: bool
 
 
+@kernel_struct
+class Routing(ctypes.Structure):
+    """See opencl/linear/routes.cl. All are 0 for a product that is not routed."""
+
+    pairs: int
+    slots: int  # the pairs of one token
+    repeats: int
+    experts: int
+    matrices: int
+    matrix_strips: int
+    tiles: int
+    tile_rows: int
+    table_at: int
+
+
 @dataclass(frozen=True, eq=False)
 class Product:
     """y = activation(norm(x) @ W.T + bias) + residual; of a gated matrix, activation(gate) * up + residual."""
@@ -56,10 +71,10 @@ class Product:
         if self.bias is None:
             return np.empty(0, np.float32)
         matrix = self.matrix
-        sides, columns = 2 if matrix.gated else 1, matrix.layout.columns
-        padded = np.zeros((sides, matrix.strips * 2 * columns // sides), np.float32)
-        padded[:, : matrix.outputs] = self.bias.reshape(sides, matrix.outputs)
-        return padded.reshape(sides, -1, columns).transpose(1, 0, 2).reshape(-1)
+        count, sides, columns = matrix.stacked or 1, 2 if matrix.gated else 1, matrix.layout.columns
+        padded = np.zeros((count, sides, matrix.strips // count * 2 * columns // sides), np.float32)
+        padded[..., : matrix.outputs] = self.bias.reshape(count, sides, matrix.outputs)
+        return padded.reshape(count, sides, -1, columns).swapaxes(1, 2).reshape(-1)
 
     def arguments(self, shard: Shard, block_size: int) -> ProductArguments:
         matrix, activation = self.matrix, number(self.activation) if self.activation else -1
@@ -83,3 +98,11 @@ class Linear(ABC):
         self, x: cl.Buffer, y: cl.Buffer, rows: int, residual: cl.Buffer | None, workspace: cl.Buffer
     ) -> list[Launch]:
         """Valid until the next call. `y` may be `residual`, but not `x`."""
+
+    @abstractmethod
+    def routed_tile_rows(self, expert_rows: int) -> int:
+        """The tallest tile of a stack, when an expert has about so many rows."""
+
+    @abstractmethod
+    def routed_launches(self, x: cl.Buffer, y: cl.Buffer, routing: Routing, workspace: cl.Buffer) -> list[Launch]:
+        """For a stack, in place of launches(). They use the workspace of `routing.pairs` rows."""

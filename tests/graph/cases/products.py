@@ -4,6 +4,7 @@ from itertools import product
 
 import numpy as np
 import openvino.opset15 as ops
+from openvino.opset17 import grouped_matmul
 from openvino.utils.node_factory import NodeFactory
 
 from tests.graph.cases.registry import device_case
@@ -34,6 +35,14 @@ def products_with_weights(t):
         ops.matmul(t.real(10), t.weights(10, 3), False, False),
     )
     yield ops.matmul(t.weights(2, 3), t.weights(3, 4), False, False)
+
+
+@device_case
+def grouped_products(t):
+    x, matrices = t.real(9, 10), t.weights(4, 6, 10)
+    ends = ops.concat([ops.cum_sum(t.whole(3, low=0, high=3), np.int64(0)), ops.constant(np.int32([9]))], 0)
+    yield grouped_matmul(x, matrices, ends)
+    yield grouped_matmul(t.real(4, t.size(), 10), matrices)
 
 
 @device_case
