@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from ovkv.graph import ops
-from ovkv.graph.dims import SELECTED
+from ovkv.graph.dims import SELECTED, static
 from ovkv.graph.ir import Node
-from ovkv.plan.primitives import LinearPrimitive
+from ovkv.plan.primitives import ExpertsPrimitive, LinearPrimitive
 from ovkv.runtime.engine import Engine
 from ovkv.state.encoding import PAGE_TOKENS
 
@@ -54,6 +54,12 @@ def node_cost(engine: Engine, node: Node, load: Load) -> Cost | None:
         matrix = primitive.linear.product.matrix
         rows = load.requests * (1 if SELECTED in node.shape else load.tokens)
         return Cost(matrix.nbytes, rows * matrix.layout.inputs * matrix.outputs * (1 + matrix.gated))
+    if isinstance(primitive, ExpertsPrimitive) and isinstance(op, ops.Experts):
+        matrices = [stack.linear.product.matrix for stack in primitive.stacks]
+        rows, slots, matrix = load.requests * load.tokens, static(node.shape[1]), matrices[0]
+        chosen = 1 - (1 - slots / len(op.weights)) ** rows  # the share of the experts, if rows choose at random
+        nbytes = round(chosen * sum(each.nbytes for each in matrices))
+        return Cost(nbytes, rows * slots * matrix.layout.inputs * matrix.outputs * (1 + matrix.gated))
     if isinstance(op, ops.PagedAttention):
         end = load.past + load.tokens
         window = op.visibility.window or end

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ovkv.bench.random_graph import random_graph
+from ovkv.bench.random_graph import RandomLlama
 from ovkv.bench.random_weights import RandomWeights, weight_bytes
 from ovkv.bench.reference import reference_logits
 from ovkv.bench.shapes import SHAPES, ShapeName
@@ -44,7 +44,7 @@ def require_fit(device: Device, name: ShapeName, weight_format: WeightFormat) ->
 
 def open_random(device: Device, name: ShapeName, weight_format: WeightFormat, settings: Mapping[str, str]) -> Subject:
     weights, build = RandomWeights(SHAPES[name], weight_format), Builder()
-    graph = optimize(random_graph(weights, build), build)
+    graph = optimize(RandomLlama(weights, build).graph(), build)
     engine = Engine(graph, "random", device, resolve(normalize(settings), {}), Facts(device.cache, None))
     return Subject(engine, Scheduler(engine), "NumPy", lambda arrays: reference_logits(weights, arrays[INPUT_IDS][0]))
 

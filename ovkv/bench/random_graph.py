@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from ovkv.bench.random_weights import RandomWeights
+from ovkv.bench.random_weights import Matrix, RandomWeights
 from ovkv.bench.shapes import NORM_EPSILON, ROPE_BASE
 from ovkv.graph import dims, ir, ops
 from ovkv.graph.builder import Builder
@@ -16,11 +16,19 @@ from ovkv.graph.functions import Fn, Fold
 from ovkv.graph.ir import BOOL, F32, I32, I64, U8, Graph, Node, Port, Stored, Variable
 
 
-def random_graph(weights: RandomWeights, build: Builder) -> Graph:
-    return _Llama(weights, build).graph()
+def decompressed(build: Builder, matrix: Matrix) -> Node:
+    outputs, groups, group_bytes = matrix.codes.shape
+    size = group_bytes * 8 // matrix.bits
+
+    def constant(kind: ir.ElementKind, width: int, data: np.ndarray) -> Node:
+        stored = Stored(kind, (outputs, groups, width), data)
+        return build.convert(build.stored(stored, F32 if kind == "f16" else U8), F32)
+
+    shifted = constant("u4" if matrix.bits == 4 else "u8", size, matrix.codes) - constant("u8", 1, matrix.zero_points)
+    return build.reshape(shifted * constant("f16", 1, matrix.scales), (outputs, groups * size))
 
 
-class _Llama:
+class RandomLlama:
     def __init__(self, weights: RandomWeights, build: Builder) -> None:
         self._weights, self._shape, self._build = weights, weights.shape, build
         declared: dict[str, tuple[np.dtype, dims.Shape]] = {
@@ -31,7 +39,7 @@ class _Llama:
         }
         self._inputs = {name: build.node(ops.Input(name), (), *form) for name, form in declared.items()}
         self._variables: list[Variable] = []
-        self._matrix = cache(self._decompressed)  # a tied head is the embeddings' own node
+        self._matrix = cache(lambda name: decompressed(build, weights.matrices[name]))  # a tied head is one node
 
     def graph(self) -> Graph:
         build, shape = self._build, self._shape
@@ -40,24 +48,14 @@ class _Llama:
         for layer in range(shape.layers):
             build.origin = f"layer {layer}"
             hidden += self._linear(self._attention(self._norm(hidden, 2 * layer), layer), f"{layer}.output")
-            normed = self._norm(hidden, 2 * layer + 1)
-            gated = self._linear(normed, f"{layer}.gate").map(Fn.SILU) * self._linear(normed, f"{layer}.up")
-            hidden += self._linear(gated, f"{layer}.down")
+            hidden += self.feed_forward(self._norm(hidden, 2 * layer + 1), layer)
         logits = Port(ir.LOGITS, F32, self._linear(self._norm(hidden, -1), shape.head))
         inputs = tuple(Port(name, node.dtype, node) for name, node in self._inputs.items())
         return Graph(inputs, (logits,), tuple(self._variables), batch=BATCH, tokens=TOKENS)
 
-    def _decompressed(self, name: str) -> Node:
-        build, (bits, codes, zero_points, scales) = self._build, self._weights.matrices[name]
-        outputs, groups, group_bytes = codes.shape
-        size = group_bytes * 8 // bits
-
-        def constant(kind: ir.ElementKind, width: int, data: np.ndarray) -> Node:
-            stored = Stored(kind, (outputs, groups, width), data)
-            return build.convert(build.stored(stored, F32 if kind == "f16" else U8), F32)
-
-        shifted = constant("u4" if bits == 4 else "u8", size, codes) - constant("u8", 1, zero_points)
-        return build.reshape(shifted * constant("f16", 1, scales), (outputs, groups * size))
+    def feed_forward(self, x: Node, layer: int) -> Node:
+        gated = self._linear(x, f"{layer}.gate").map(Fn.SILU) * self._linear(x, f"{layer}.up")
+        return self._linear(gated, f"{layer}.down")
 
     def _linear(self, x: Node, name: str) -> Node:
         return self._build.matmul(x, self._build.swap_last_axes(self._matrix(name)))

@@ -11,6 +11,7 @@ from ovkv.device.discovery import select_device
 from ovkv.device.source import Source
 from ovkv.graph.builder import Builder
 from ovkv.graph.importing.model import import_model
+from ovkv.graph.ops import Activation, Experts
 from ovkv.graph.rewrites import optimize
 from ovkv.graph.specs import Alibi, HeadLayout, MaskKind, Visibility
 from ovkv.graph.weight import CODE_BITS, Factors, NormSpec, Weight
@@ -93,6 +94,9 @@ def collect(features: GpuFeatures, everything: bool, tiles: bool) -> list[Progra
                     for tile in family.tiles(rows):
                         family.tiled_linear(linear.product, {rows: tile})
                 note(f"{name} x {'i8' if linear.product.input_bits == 8 else 'f32'}")
+        for group in (0, 32):
+            (stack,) = family.experts(Experts(((_weight(1024, *form),) * 2,) * 2, None, Activation.SILU, True), group)
+            note(f"experts {name} x {'i8' if stack.linear.product.input_bits == 8 else 'f32'}")
         family.embedding(_weight(32, *form))
         note(name, is_hot=False)
     for precision, size, group in CACHES[:count]:
