@@ -140,7 +140,7 @@ def _outlier_verdicts(
     graph: Graph, config: Config, takes_8_bits: bool, facts: Facts
 ) -> tuple[dict[str, str], set[Node]]:
     """Each paged variable's precision, and the products that need more than 8 bits."""
-    linears = list(graph.nodes_of(ops.Linear))
+    linears = [*graph.nodes_of(ops.Linear), *graph.nodes_of(ops.Experts)]
 
     def estimate() -> tuple[dict[str, str], list[bool]]:
         outliers = Outliers(graph)

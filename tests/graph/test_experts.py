@@ -8,6 +8,7 @@ import openvino.opset15 as ops
 import pytest
 from openvino.opset17 import grouped_matmul
 
+from ovkv.graph.analysis.outliers import Outliers
 from ovkv.graph.ops import Experts
 from tests.graph.test_rewrites import compressed
 from tests.graph.trials import (
@@ -219,6 +220,17 @@ def test_experts_may_differ_in_their_bits():
         return t.choice(in_groups, floats)(t, *shape)
 
     assert kinds(assert_matches_openvino(partial(listed, matrix=matrix))) == {"u4", "f32"}
+
+
+@pytest.mark.parametrize("factor", [1, 100])
+def test_one_experts_large_channel_keeps_the_next_product_from_8_bits(factor):
+    def matrix(t, *shape):
+        scales = np.full((*shape[:2], 1), 0.01, np.float32)
+        scales[3, 5] *= factor
+        return ops.multiply(ops.convert(t.random.integers(-99, 99, shape, np.int8), "f32"), scales)
+
+    graph = optimized(Trial(partial(weighted, matrix=matrix)).model())
+    assert Outliers(graph).precise_products() == set(list(graph.nodes_of(Experts))[1:] * (factor > 1))
 
 
 def biased(t, x, matrix, leading, gate=ops.swish, stride=1):

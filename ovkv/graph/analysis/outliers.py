@@ -4,7 +4,7 @@ A head of a token, like a block of activations, has one grid. So a few large cha
 a large bias leaves even f16 few. The answers follow from the weights: no request or text changes them.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 
@@ -14,6 +14,7 @@ from ovkv.errors import InputError
 from ovkv.graph import ops
 from ovkv.graph.analysis.made_up import MadeUpActivations
 from ovkv.graph.ir import Graph, Node, Role, VariableKind
+from ovkv.graph.weight import NormSpec, Weight
 
 # The most rounding noise in any head, as a multiple of u8's on even channels. docs/performance.md has the measurements.
 _MOST_U8_NOISE = {Role.KEY: 2.0, Role.VALUE: 1.75}
@@ -80,31 +81,42 @@ class Outliers:
         return True
 
     def precise_products(self) -> set[Node]:
-        """The linear nodes whose inputs need more than 8 bits."""
-        linears = self._graph.nodes_of(ops.Linear).items()
-        return {node for node, op in linears if self._has_encoder or self._is_uneven(node, op)}
+        """The products whose inputs need more than 8 bits."""
+        norms = {node: op.norm for node, op in self._graph.nodes_of(ops.Linear).items()}
+        norms |= dict.fromkeys(self._graph.nodes_of(ops.Experts))
+        return {node for node, norm in norms.items() if self._has_encoder or self._is_uneven(node, norm)}
 
-    def _is_uneven(self, linear: Node, op: ops.Linear) -> bool:
+    def _is_uneven(self, linear: Node, norm: NormSpec | None) -> bool:
         with suppress(*_UNKNOWN), np.errstate(all="ignore"):
-            sizes = self._input_sizes(linear, op)
+            sizes = self._input_sizes(linear, norm)
             return sizes is not None and sizes.max() > _MOST_UNEVEN * np.median(sizes)
         return False
 
-    def _input_sizes(self, linear: Node, op: ops.Linear) -> np.ndarray | None:
+    def _input_sizes(self, linear: Node, own_norm: NormSpec | None) -> np.ndarray | None:
         """Of each channel, up to a common factor."""
         source = linear.inputs[0]
         while isinstance(source.op, ops.Reshape | ops.Transpose | ops.Gather) and source.on_device:
             source = source.inputs[0]
-        if norm := op.norm or (isinstance(source.op, ops.Norm) and source.op.spec):
+        if norm := own_norm or (isinstance(source.op, ops.Norm) and source.op.spec):
             return np.hypot(1 if norm.gain is None else norm.gain, 0 if norm.bias is None else norm.bias)
         if isinstance(source.op, ops.PagedAttention):
             values = self._appended_heads(source.inputs[0], source.op.append, Role.VALUE)
             return np.sqrt((values**2).mean(0))
-        if isinstance(source.op, ops.Linear) and all(weight.scales for weight in source.op.weights):
-            # A row's scales stand for its size. Decoding these, the largest matrices, would slow every start.
-            rows = [np.sqrt((weight.scales.decoded() ** 2).mean(1)) for weight in source.op.weights if weight.scales]
-            return np.prod(rows, 0) if source.op.gated else np.concatenate(rows)
+        if isinstance(source.op, ops.Linear):
+            return _output_sizes(source.op.weights, source.op.gated)
+        if isinstance(source.op, ops.Experts):
+            experts = (_output_sizes(weights, source.op.gated) for weights in source.op.weights)
+            relative = [sizes / np.median(sizes) for sizes in experts if sizes is not None]
+            return np.concatenate(relative) if relative else None
         return None
+
+
+def _output_sizes(weights: Sequence[Weight], gated: bool) -> np.ndarray | None:
+    """A row's scales stand for its size. Decoding these, the largest matrices, would slow every start."""
+    rows = [np.sqrt((weight.scales.decoded() ** 2).mean(1)) for weight in weights if weight.scales]
+    if len(rows) < len(weights):
+        return None
+    return np.prod(rows, 0) if gated else np.concatenate(rows)
 
 
 def _narrowest(least: str, role: Role, heads: np.ndarray, weights: np.ndarray) -> str:
