@@ -10,6 +10,7 @@ from typing import Any
 from ovkv.errors import InputError
 
 PRECISIONS = ("u8", "f32", "f16", "u4")
+DEFAULT_STATE_DIR_BYTES = 16 << 30
 MODES = ("PERFORMANCE", "ACCURACY")
 _NO_CHOICE = ("dynamic", "undefined")  # OpenVINO's names for a type that is left to the plugin
 _HINTS = ("f16", "f32", "bf16", *_NO_CHOICE)  # bf16 means f16
@@ -24,6 +25,8 @@ _KEYS = (
     "KV_CACHE_TOKENS",
     "KV_CACHE_BYTES",
     "PREFIX_CACHE_BYTES",
+    "STATE_DIR",
+    "STATE_DIR_BYTES",
     "CACHE_DIR",
     "PERF_COUNT",
 )
@@ -55,6 +58,8 @@ class Config:
     cache_tokens: int | None = None
     cache_bytes: int | None = None
     prefix_cache_bytes: int | None = None
+    state_dir: Path | None = None
+    state_dir_bytes: int = DEFAULT_STATE_DIR_BYTES
     cache_dir: Path | None = None
     profiling: bool = False
 
@@ -91,7 +96,7 @@ def _text(value: Any) -> str:
     """Strings, numbers, paths and OpenVINO's types, enums and OVAny."""
     if type(value).__name__ == "OVAny":
         value = value.value
-    if isinstance(value, os.PathLike):
+    if isinstance(value, os.PathLike | bytes):
         return os.fsdecode(value)
     if hasattr(value, "get_type_name"):
         return value.get_type_name()
@@ -116,6 +121,9 @@ def _apply(base: Config, settings: Mapping[str, str]) -> Config:
             raise InputError(f"{key} is {text!r}; it must be a whole number of at least {least}")
         return int(text)
 
+    def folder(key: str) -> Path | None:
+        return Path(os.path.expanduser(settings[key])) if settings.get(key) else None
+
     if "KV_CACHE_TOKENS" in settings and "KV_CACHE_BYTES" in settings:
         raise InputError("Give the budget as KV_CACHE_TOKENS or as KV_CACHE_BYTES, not both")
     mode = choice("EXECUTION_MODE_HINT", MODES, base.mode)
@@ -138,6 +146,8 @@ def _apply(base: Config, settings: Mapping[str, str]) -> Config:
         cache_tokens=number("KV_CACHE_TOKENS", 1, None),
         cache_bytes=number("KV_CACHE_BYTES", 1, None),
         prefix_cache_bytes=number("PREFIX_CACHE_BYTES", 0, None),
-        cache_dir=Path(os.path.expanduser(settings["CACHE_DIR"])) if settings.get("CACHE_DIR") else None,
+        state_dir=folder("STATE_DIR"),
+        state_dir_bytes=number("STATE_DIR_BYTES", 1, None) or DEFAULT_STATE_DIR_BYTES,
+        cache_dir=folder("CACHE_DIR"),
         profiling=choice("PERF_COUNT", ("NO", "YES", "FALSE", "TRUE"), "NO") in ("YES", "TRUE"),
     )

@@ -16,6 +16,12 @@ class StateError(Error):
 class CacheFullError(Error):
     """The step needs more pages than the budget has left."""
 
+    missing_pages = missing_bytes = 0
+
+    def short_of(self, pages: int = 0, nbytes: int = 0) -> "CacheFullError":
+        self.missing_pages, self.missing_bytes = pages, nbytes
+        return self
+
 
 class UnsupportedModelError(Error):
     """The model needs something that ovkv lacks."""

@@ -87,7 +87,7 @@ def _staged(path: str | os.PathLike[str]) -> Iterator[Path]:
 @contextmanager
 def scratch_folder(parent: str | os.PathLike[str]) -> Iterator[Path]:
     """A private folder that goes with the block or, if the process is killed, with a later write in `parent`."""
-    _remove_leftovers(Path(parent))
+    remove_leftovers(Path(parent))
     owner = os.getpid()
     while True:
         staging = Path(parent) / f".ovkv.{uuid.uuid4().hex}.partial"
@@ -109,7 +109,7 @@ def scratch_folder(parent: str | os.PathLike[str]) -> Iterator[Path]:
                 shutil.rmtree(staging, ignore_errors=True)
 
 
-def _remove_leftovers(folder: Path) -> None:
+def remove_leftovers(folder: Path) -> None:
     if writes := _writes_until_search.pop(folder, 0):
         _writes_until_search[folder] = writes - 1
         return

@@ -27,6 +27,7 @@ from ovkv.plan.explain import explain
 from ovkv.runtime.engine import Engine, MemoryStats
 from ovkv.runtime.facts import Facts
 from ovkv.runtime.request_state import RequestState
+from ovkv.runtime.residents import Residents
 from ovkv.runtime.scheduler import Scheduler
 
 
@@ -47,6 +48,7 @@ class CompiledModel(LikeOpenVino, ProcessBound):
         identity = facts.recall("fingerprint", lambda: _fingerprint(loaded.original or model))
         self._engine = Engine(graph, identity, device, config, facts)
         self._scheduler = Scheduler(self._engine)
+        self._residents = Residents(self._engine)
         self._inputs, self._outputs = Ports("input", model.inputs), Ports("output", model.outputs)
         self._properties = {
             **ignored_properties(settings),
@@ -63,6 +65,9 @@ class CompiledModel(LikeOpenVino, ProcessBound):
 
     def create_infer_request(self, logits: str = "all", cache_scope: str | None = None) -> InferRequest:
         """With logits="last", logits are [B, 1, V]. Requests of one `cache_scope` share the pages of equal prefixes."""
+        return self._create_request(logits, cache_scope, is_expendable=False)
+
+    def _create_request(self, logits: str, cache_scope: str | None, is_expendable: bool) -> InferRequest:
         if logits not in ("all", "last"):
             raise InputError(f'logits is {logits!r}; it must be "all" or "last"')
         if logits == "last" and self._engine.logits_output is None:
@@ -71,7 +76,7 @@ class CompiledModel(LikeOpenVino, ProcessBound):
             raise InputError(f"cache_scope must be a string or None, not {type(cache_scope).__name__}")
         if cache_scope is not None and logits != "last":
             raise InputError('cache_scope needs logits="last": tokens that come from the cache have no logits')
-        return InferRequest(self, RequestState(self._engine, cache_scope), int(logits == "last"))
+        return InferRequest(self, RequestState(self._engine, cache_scope, is_expendable), int(logits == "last"))
 
     @property
     def inputs(self) -> list[ov.Output]:
@@ -113,8 +118,14 @@ class CompiledModel(LikeOpenVino, ProcessBound):
         """Raises if any page has two writers, a wrong count or no owner."""
         self._engine.audit()
 
+    def erase_scope(self, cache_scope: str) -> None:
+        """Removes its prefixes from memory and from STATE_DIR. Open requests keep their own state."""
+        if not isinstance(cache_scope, str):
+            raise InputError(f"cache_scope must be a string, not {type(cache_scope).__name__}")
+        self._engine.erase_scope(cache_scope)
+
     def release_memory(self) -> None:
-        """Drops the prefix cache, reservations and scratch memory, and shrinks the pool to what requests hold."""
+        """Drops prefixes, checkpoints, reservations and scratch memory, and shrinks the pool to what requests hold."""
         self._engine.release_memory()
 
     def explain(self) -> str:

@@ -7,27 +7,30 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from numbers import Real
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 import openvino as ov
 
+from ovkv.api.access import Access
 from ovkv.api.like_openvino import LikeOpenVino
 from ovkv.api.output_buffer import OutputBuffer
 from ovkv.api.ports import Ports, Results
 from ovkv.api.started_step import ProfilingInfo, StartedStep
-from ovkv.api.step_inputs import prepare_step
 from ovkv.api.tensors import RequestTensors, as_array
 from ovkv.api.variable_state import VariableState
 from ovkv.device.system.forking import ProcessBound, is_opencl_inherited
 from ovkv.errors import Cancelled, Error, InputError, StateError
 from ovkv.runtime import persistence
 from ovkv.runtime.request_state import RequestState
+from ovkv.runtime.residents import Residents
 from ovkv.runtime.scheduler import Scheduler
 from ovkv.runtime.step import LogitReader, Step
-from ovkv.runtime.storage.snapshot import MAX_LENGTH, File
+from ovkv.runtime.storage.snapshot import MAX_LENGTH, File, file_name, read_snapshot, write_snapshot
 from ovkv.state.predictor import ShapePredictor
 from ovkv.state.window import Window
+
+_T = TypeVar("_T")
 
 
 class _Compiled(Protocol):
@@ -36,6 +39,7 @@ class _Compiled(Protocol):
     _inputs: Ports
     _outputs: Ports
     _scheduler: Scheduler
+    _residents: Residents
 
 
 def _whole_number(name: str, value: Any, least: int, most: int, why: str = "") -> int:
@@ -56,6 +60,7 @@ class InferRequest(LikeOpenVino, ProcessBound):
         self._compiled = compiled
         self._engine = state.engine
         self._state = state
+        self._access = Access(state, compiled._scheduler, compiled._residents)
         self._logits_to_keep = logits_to_keep
         self._tensors = RequestTensors(state.engine.graph, compiled._inputs)
         self._lock = threading.RLock()
@@ -76,6 +81,10 @@ class InferRequest(LikeOpenVino, ProcessBound):
                 yield self._state
             except MemoryError as error:
                 raise InputError(f"The call's data does not fit in memory: {error}") from error
+
+    def _use(self, action: Callable[[RequestState], _T], needs_values: bool = True) -> _T:
+        with self._idle() as state:
+            return self._access.use(partial(action, state), needs_values)
 
     def infer(
         self,
@@ -98,12 +107,7 @@ class InferRequest(LikeOpenVino, ProcessBound):
             if started is not None and started.holder == thread:
                 started.holder = None
                 if not started.step.ended.is_set():
-                    self._withdraw(started.step)
-
-    def _withdraw(self, step: Step) -> None:
-        step.cancelled = True
-        self._compiled._scheduler.submit(step)
-        step.ended.wait()
+                    self._access.withdraw(started.step)
 
     def start_async(
         self, inputs: Any = None, userdata: Any = None, share_inputs: bool = False, *, logits_to_keep: int | None = None
@@ -127,20 +131,15 @@ class InferRequest(LikeOpenVino, ProcessBound):
         after: Callable[[BaseException | None], Any] | None,
         holder: int | None = None,
     ) -> StartedStep:
-        with self._idle() as state:
+        with self._idle():
             kept = self._logits_to_keep if logits_to_keep is None else self._checked_logits(logits_to_keep)
-            arrays = self._tensors.collect(inputs, share_inputs)
-            state.paged.settle()
-            step = Step(state, prepare_step(state, arrays, kept))
+            step = self._access.open_step(self._tensors.collect(inputs, share_inputs), kept)
             try:
                 step.outputs, results = self._tensors.make_room(step.output_shapes)
                 self._started = started = StartedStep(step, partial(self._deliver, results), after, holder)
                 self._compiled._scheduler.submit(step)
             except BaseException:
-                if step.queued:
-                    self._withdraw(step)
-                else:
-                    step.end(Cancelled())
+                self._access.withdraw(step)
                 raise
         return started
 
@@ -153,16 +152,14 @@ class InferRequest(LikeOpenVino, ProcessBound):
         self, inputs: Mapping[str, Any], logits_to_keep: int, drafts: int = 0, logit_reader: LogitReader | None = None
     ) -> Step:
         """For the generation loop, which submits the step, reads its outputs in place, and ends it."""
-        with self._idle() as state:
+        with self._idle():
             graph = self._engine.graph
             arrays = {
                 port.name: as_array(port, inputs[port.name], True) for port in graph.inputs if port.name in inputs
             }
-            state.paged.settle()
-            step = Step(state, prepare_step(state, arrays, logits_to_keep, drafts), logit_reader)
+            step = self._access.open_step(arrays, logits_to_keep, drafts, logit_reader)
             try:
-                shapes = zip(step.output_shapes, graph.outputs, strict=True)
-                step.outputs = [np.empty(shape, port.node.dtype) for shape, port in shapes]
+                step.allocate_outputs()
                 self._started = StartedStep(step, partial(self._deliver, {}), None, None)
             except BaseException:
                 step.end(Cancelled())
@@ -187,6 +184,7 @@ class InferRequest(LikeOpenVino, ProcessBound):
 
     def cancel(self) -> None:
         """Ends the running step, if any, at its next chunk. The state is as it was before the step."""
+        self._access.cancel()
         started = self._started
         if started is not None:
             started.step.cancelled = True
@@ -288,7 +286,7 @@ class InferRequest(LikeOpenVino, ProcessBound):
         """Live handles: paged variables in layer order, each key before its value, then the dense ones."""
         with self._idle():
             engine = self._engine
-            return [VariableState(each, engine, self._idle, self._forget_positions) for each in engine.graph.variables]
+            return [VariableState(each, engine, self._use, self._forget_positions) for each in engine.graph.variables]
 
     def reset_state(self) -> None:
         """Forgets every token and clears the predictor. A window stays."""
@@ -313,21 +311,22 @@ class InferRequest(LikeOpenVino, ProcessBound):
         with self._idle() as state:
             if length is not None:
                 length = _whole_number("length", length, 0, state.length, ", the tokens that the request has seen")
-            return InferRequest(self._compiled, state.fork(length), self._logits_to_keep)
+            needs_values = length is not None and state.needs_values_to_cut(length)
+            fork = self._access.use(partial(state.fork, length), needs_values)
+            return InferRequest(self._compiled, fork, self._logits_to_keep)
 
     def trim(self, n: int) -> None:
         """Forgets the last `n` tokens."""
         with self._idle() as state:
-            state.trim(_whole_number("n", n, 0, state.length, ", the tokens that the request has seen"))
+            n = _whole_number("n", n, 0, state.length, ", the tokens that the request has seen")
+            self._access.use(partial(state.trim, n), state.needs_values_to_cut(state.length - n))
             if n:
                 self._forget_positions()
 
     def set_window(self, size: int, sinks: int = 0) -> None:
         """From now on a token sees the first `sinks` and the last `size` positions, itself included."""
-        with self._idle() as state:
-            state.set_window(
-                Window(_whole_number("size", size, 1, MAX_LENGTH), _whole_number("sinks", sinks, 0, MAX_LENGTH))
-            )
+        window = Window(_whole_number("size", size, 1, MAX_LENGTH), _whole_number("sinks", sinks, 0, MAX_LENGTH))
+        self._use(lambda state: state.set_window(window))
 
     def save_state(self, f: File, metadata: Mapping[str, str] | None = None) -> None:
         """Writes the state as stored, with any text of the caller's. A path is replaced atomically."""
@@ -336,15 +335,16 @@ class InferRequest(LikeOpenVino, ProcessBound):
             isinstance(text, str) for pair in metadata.items() for text in pair
         ):
             raise InputError("metadata must be a dict of strings to strings")
-        with self._idle() as state:
-            persistence.save(state, f, metadata)
+        with self._idle():
+            write_snapshot(f, self._use(lambda state: persistence.snapshot_of(state, metadata)))
 
     def load_state(self, f: File) -> dict[str, str]:
         """Replaces the state and the window with the file's, and returns the metadata that it was saved with."""
-        with self._idle() as state:
-            metadata = persistence.load(state, f)
+        with self._idle():
+            snapshot = read_snapshot(f)
+            self._use(lambda state: persistence.load(state, snapshot, file_name(f)), needs_values=False)
             self._forget_positions()
-            return metadata
+            return dict(snapshot.metadata)
 
     def query_positions(self) -> np.ndarray:
         """[batch, tokens]: where in its sequence each token that the last step computed lies, read from the device.
@@ -364,10 +364,12 @@ class InferRequest(LikeOpenVino, ProcessBound):
         if self._last_step is not None:
             self._last_step.passes = []
 
-    def _page_table(self) -> list[list[int]]:
-        with self._idle() as state:
-            state.paged.settle()
+    def _page_table(self, needs_values: bool = True) -> list[list[int]]:
+        def read(state: RequestState) -> list[list[int]]:
+            state.settle()
             return state.sequences.pages.tolist()
+
+        return self._use(read, needs_values)
 
     def close(self) -> None:
         """Cancels a running step and gives the memory back. Closing twice is harmless."""

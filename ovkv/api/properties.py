@@ -71,6 +71,8 @@ def config_properties(config: Config, formats: Collection[PageFormat] = ()) -> d
         "KV_CACHE_TOKENS": config.cache_tokens,
         "KV_CACHE_BYTES": config.cache_bytes,
         "PREFIX_CACHE_BYTES": config.prefix_cache_bytes,
+        "STATE_DIR": str(config.state_dir or ""),
+        "STATE_DIR_BYTES": config.state_dir_bytes,
         "CACHE_DIR": str(config.cache_dir or ""),
         "PERF_COUNT": config.profiling,
     }

@@ -80,7 +80,7 @@ def prepare_step(
     independent &= not (cuts.unpadded_only and any(history.hidden for history in histories))
     is_plain = state.paged.tables.scope is not None and independent and histories == (_NEW_SEQUENCE,)
     token_ids = None
-    if is_plain and _may_share_prefixes(state, derivable):
+    if is_plain and _may_share_prefixes(state, arrays, derivable):
         token_ids = token_keys(arrays[INPUT_IDS], arrays.get(IMAGE_ROWS), arrays.get(IMAGE_ROWS_MASK))
     return StepInputs(arrays, sizes, beams, histories, token_ids, logits_to_keep, independent, one_by_one, drafts)
 
@@ -91,11 +91,13 @@ def _is_cut_independent(cuts: Cuts, arrays: Mapping[str, np.ndarray], end: int) 
     return end <= cuts.independent_tokens and np.max(arrays.get(POSITION_IDS, 0)) < cuts.independent_tokens
 
 
-def _may_share_prefixes(state: RequestState, derivable: set[str]) -> bool:
+def _may_share_prefixes(state: RequestState, arrays: Mapping[str, np.ndarray], derivable: set[str]) -> bool:
     """Whether the tokens' keys alone decide the state, and logits are all that skipping some would lose."""
-    graph = state.engine.graph
-    names = {port.name for port in graph.inputs}
-    return state.engine.plan.packable and names - derivable == {INPUT_IDS} and len(graph.outputs) == 1
+    engine, past = state.engine, state.sequences.length
+    if engine.token_axes is None or arrays.keys() - derivable != {INPUT_IDS} or len(engine.graph.outputs) != 1:
+        return False
+    given = arrays.get(CACHE_POSITION)
+    return given is None or given.tolist() == list(range(past, past + arrays[INPUT_IDS].shape[1]))
 
 
 def _shape_without_token_input(state: RequestState, arrays: Mapping[str, np.ndarray]) -> tuple[int, int]:

@@ -1,7 +1,7 @@
 """VariableState: a live handle to one variable of one request."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from typing import Any
 
 import numpy as np
 import openvino as ov
@@ -20,12 +20,12 @@ class VariableState:
         self,
         variable: Variable,
         engine: Engine,
-        idle_state: Callable[[], AbstractContextManager[RequestState]],
+        use_state: Callable[[Callable[[RequestState], Any]], Any],
         on_change: Callable[[], None],
     ) -> None:
         self._variable = variable
         self._engine = engine
-        self._idle_state = idle_state
+        self._use_state = use_state
         self._on_change = on_change
 
     def __repr__(self) -> str:
@@ -61,14 +61,12 @@ class VariableState:
         if tensor.element_type != ov.Type(values.dtype) or not np.can_cast(values.dtype, dtype, "same_kind"):
             given = tensor.element_type.get_type_name()
             raise StateError(f"Variable {self.name!r} holds {precision_name(dtype)}, and cannot be set from {given}")
-        with self._idle_state() as state:
-            state.write(self.name, values)
-            self._on_change()
+        self._use_state(lambda state: state.write(self.name, values))
+        self._on_change()
 
     def reset(self) -> None:
-        with self._idle_state() as state:
-            state.reset_variable(self.name)
-            self._on_change()
+        self._use_state(lambda state: state.reset_variable(self.name))
+        self._on_change()
 
     def raw(self) -> RawState:
         """The codes, scales and zero points as stored."""
@@ -76,13 +74,11 @@ class VariableState:
 
     @property
     def nbytes(self) -> int:
-        with self._idle_state() as state:
-            return state.kind_of(self.name).size(self.name)
+        return self._use_state(lambda state: state.kind_of(self.name).size(self.name))
 
     def digest(self) -> str:
         """Hex SHA-256 of the stored content, whatever pages hold it."""
         return self._stored().digest()
 
     def _stored(self) -> StoredVariable:
-        with self._idle_state() as state:
-            return state.read([self.name])[self.name]
+        return self._use_state(lambda state: state.read([self.name])[self.name])

@@ -58,7 +58,7 @@ class Subject:
         steps: list[Step] = []
         try:
             for request, each in zip(requests, ids, strict=True):
-                request.state.paged.settle()
+                request.state.settle()
                 inputs = prepare_step(request.state, self._arrays(each), len(each) if all_logits else 1)
                 steps.append(step := Step(request.state, inputs))
                 if request.logits.shape != step.output_shapes[0][1:]:

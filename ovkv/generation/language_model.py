@@ -130,7 +130,13 @@ class LanguageModel:
         return static(engine.graph.outputs[engine.logits_output].node.shape[2])
 
     def new_request(self, cache_scope: str | None = None) -> InferRequest:
-        return self.compiled.create_infer_request(logits="last", cache_scope=cache_scope)
+        """While it is idle, its state gives way to the others' that are made here."""
+        return self.compiled._create_request("last", cache_scope, is_expendable=True)
+
+    def erase_scope(self, cache_scope: str) -> None:
+        self.compiled.erase_scope(cache_scope)
+        if not isinstance(self._vision, str):
+            self._vision.erase_scope(cache_scope)
 
     def rewind(self, request: InferRequest, most_tokens: int) -> None:
         """Leaves the state that a prompt of at most so many of its first tokens gives."""
@@ -139,7 +145,7 @@ class LanguageModel:
         elif request.state_length > most_tokens:
             try:
                 request.trim(request.state_length - most_tokens)
-            except StateError:  # Recurrent state cannot be rewound, only computed again.
+            except StateError:  # Recurrent state that was loaded has no past.
                 request.reset_state()
 
     def encode_prompt(self, prompt: str, system: str | None = None) -> list[int]:

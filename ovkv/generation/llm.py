@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ovkv.config import normalize
 from ovkv.errors import Error, InputError
 from ovkv.generation.chat import Chat, Overflow
 from ovkv.generation.language_model import LanguageModel, opening_messages
@@ -42,7 +43,11 @@ class LLM:
     ) -> None:
         """`model` and `draft` are each a Hugging Face id, a folder, an .xml file or a GGUF file."""
         self._model = _opened("model", model, device_name, config)
-        self._loop = Loop(self._model, None if draft is None else _opened("draft", draft, device_name, config))
+        # A draft's steps run between two passes, where nothing may wait for the disk.
+        self._draft = (
+            None if draft is None else _opened("draft", draft, device_name, normalize(config) | {"STATE_DIR": ""})
+        )
+        self._loop = Loop(self._model, self._draft)
 
     @property
     def compiled(self) -> CompiledModel:
@@ -106,6 +111,12 @@ class LLM:
             raise InputError("The model has no chat template, so it can only continue plain text")
         transcript = Transcript(opening_messages(system), [])
         return Chat(self._loop, self._model.new_request(cache_scope), transcript, overflow)
+
+    def erase_scope(self, cache_scope: str) -> None:
+        """Removes its prefixes and images from memory and from STATE_DIR. Open chats keep their own state."""
+        self._model.erase_scope(cache_scope)
+        if self._draft is not None:
+            self._draft.erase_scope(cache_scope)
 
     def load_chat(self, path: str | os.PathLike[str], *, overflow: Overflow = "drop_oldest") -> Chat:
         return Chat._load(self._loop, path, overflow)

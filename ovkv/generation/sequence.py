@@ -74,9 +74,11 @@ class Sequence:
         self.looking: Future[None] | None = None  # the vision tower's work
         self.images_to_read: list[PlacedImage] = []
         self.prompt_scores: PromptScores | None = None  # if they are wanted; the request must then start empty
+        self.opening: Future[Step] | None = None  # its next step, which waits for the disk or for room
         self.step: Step | None = None
         self.drafts: list[int] = []  # the last tokens of that step
         self.cached_tokens = self.drafted_tokens = self.accepted_tokens = 0
+        self.number = 0  # in the order of arrival
         self.cancelled = False
         self.error: BaseException | None = None
         self.ended = threading.Event()
@@ -98,8 +100,14 @@ class Sequence:
         """The one grammar that its next tokens must fit, if there is one."""
         return None if self._guide is None else self._guide.constraint
 
+    @property
+    def is_idle(self) -> bool:
+        return self.step is None and self.opening is None
+
     def is_ready(self) -> bool:
         """For its next step."""
+        if self.opening is not None:
+            return self.opening.done()
         return self.step is None and (self.looking is None or self.looking.done()) and self.listener.is_ready()
 
     def progress(self) -> Progress:

@@ -13,6 +13,7 @@ import numpy as np
 from ovkv.api.compiled_model import CompiledModel
 from ovkv.api.core import compile_model
 from ovkv.errors import Cancelled, Error, InputError, UnsupportedModelError
+from ovkv.generation.background import in_background
 from ovkv.generation.exports import read_tower
 from ovkv.generation.prompt import PlacedImage, Prompt
 from ovkv.graph.fingerprint import fingerprint
@@ -80,18 +81,17 @@ class Vision:
 
     def look(self, images: Sequence[PlacedImage], scope: Hashable, is_cancelled: Callable[[], bool]) -> Future[None]:
         """Gives the images their rows, in the background."""
-        outcome: Future[None] = Future()
 
         def work() -> None:
-            try:
-                for image in images:
-                    image.rows, image.tiles_done = self._rows(image, scope, is_cancelled), image.tiles
-                outcome.set_result(None)
-            except BaseException as error:
-                outcome.set_exception(error)
+            for image in images:
+                image.rows, image.tiles_done = self._rows(image, scope, is_cancelled), image.tiles
 
-        threading.Thread(target=work, name="ovkv-vision", daemon=True).start()
-        return outcome
+        return in_background(work, "ovkv-vision", daemon=True)
+
+    def erase_scope(self, scope: Hashable) -> None:
+        with self._lock:
+            for key in [key for key in self._by_content if key[0] == scope]:
+                del self._by_content[key]
 
     def _rows(self, image: PlacedImage, scope: Hashable, is_cancelled: Callable[[], bool]) -> np.ndarray:
         if (rows := self._known(image.picture, scope)) is None:

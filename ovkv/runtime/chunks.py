@@ -59,6 +59,7 @@ class Chunker:
         self._row_feeds: list[np.ndarray] = []
         self.batch, self.tokens = evaluate(graph.batch, inputs.sizes), evaluate(graph.tokens, inputs.sizes)
         self.logit_tokens = min(inputs.logits_to_keep, self.tokens) or self.tokens
+        self.stops: list[int] = []  # lengths of the state at which a chunk ends, ascending
         self.uncut_tokens = self._count_uncut()  # the first chunk has at least so many
 
     def _count_uncut(self) -> int:
@@ -88,7 +89,7 @@ class Chunker:
 
     @property
     def fits_one_chunk(self) -> bool:
-        return max(self.uncut_tokens, self.most_tokens(0)) >= self.tokens
+        return not self.stops and max(self.uncut_tokens, self.most_tokens(0)) >= self.tokens
 
     def check(self) -> None:
         """Computes the feeds of all chunks where that is possible, which checks the token ids."""

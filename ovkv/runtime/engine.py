@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import compress
+from weakref import WeakSet
 
 import numpy as np
 import pyopencl as cl
@@ -16,6 +17,7 @@ from ovkv.device.source import kernels_digest
 from ovkv.device.system.memory import require_address_space
 from ovkv.errors import DeviceError
 from ovkv.graph import ops
+from ovkv.graph.analysis.chunk_inputs import token_axes
 from ovkv.graph.analysis.outliers import Outliers
 from ovkv.graph.dims import SELECTED, static
 from ovkv.graph.ir import Graph, Node, VariableKind
@@ -24,7 +26,10 @@ from ovkv.kernels.families import choose_family
 from ovkv.plan.plan import Plan
 from ovkv.runtime.facts import CODE, Facts
 from ovkv.runtime.storage.page_buffers import PageBuffers
+from ovkv.runtime.storage.prefixes import DiskPrefixes
 from ovkv.runtime.storage.slot_buffers import SlotBuffers
+from ovkv.runtime.storage.store import Store
+from ovkv.runtime.storage.transfer import Transfer
 from ovkv.state.budget import choose_budget
 from ovkv.state.encoding import PAGE_TOKENS, PageFormat
 from ovkv.state.pool import PagePool
@@ -43,6 +48,30 @@ class MemoryStats:
     bytes_cached_limit: int
     prefix_hit_tokens: int
     requests: int
+    bytes_checkpoints: int
+    swapped_requests: int
+    disk_bytes: int
+
+
+class _Turns:
+    def __init__(self) -> None:
+        self._device_lock, self._turnstile = threading.Lock(), threading.Lock()
+
+    @contextmanager
+    def device_lock(self) -> Iterator[None]:
+        """Sole use of the device. The turnstile keeps a busy scheduler from starving other callers."""
+        with self._turnstile:
+            self._device_lock.acquire()
+        try:
+            yield
+        finally:
+            self._device_lock.release()
+
+    @contextmanager
+    def between_passes(self) -> Iterator[None]:
+        with self.device_lock(), device_errors():
+            require_address_space(0, "using the device")
+            yield
 
 
 class Engine:
@@ -61,6 +90,7 @@ class Engine:
             lambda inputs, dense, paged: bind_sizes(graph, dict(inputs), dict(dense), paged)
         )
         group = config.quantization_group
+        store = Store(config.state_dir, config.state_dir_bytes) if config.state_dir and graph.variables else None
         with device_errors():
             self.family = family = choose_family(device, config.half_weights)
             self.quantization_group = family.default_quantization_group if group is None else group
@@ -77,9 +107,19 @@ class Engine:
         weight_bytes = family.weights.nbytes
         parts = [size for page in self.formats.values() for size in page.part_bytes]
         free_bytes = device.free_bytes(weight_bytes) if graph.variables else 0
-        self.pool = PagePool(choose_budget(config, parts, weight_bytes, free_bytes, device.max_allocation_bytes))
+        self.token_axes = token_axes(graph)
+        has_checkpoints = bool(self.variables_of[VariableKind.DENSE]) and self.token_axes is not None
+        budget = choose_budget(config, parts, has_checkpoints, weight_bytes, free_bytes, device.max_allocation_bytes)
+        self.pool = PagePool(budget)
         self.slots = SlotBuffers(device, self.pool.budget.nbytes)
-        self._device_lock, self._turnstile = threading.Lock(), threading.Lock()
+        turns = _Turns()
+        self.device_lock, self.between_passes = turns.device_lock, turns.between_passes
+        self.swapped: WeakSet[object] = WeakSet()  # the states that are on disk
+        self.disk: Transfer | None = None
+        self.disk_prefixes: DiskPrefixes | None = None
+        if store is not None:
+            self.disk = Transfer(store, self.pool, self.buffers, self.between_passes)
+            self.disk_prefixes = DiskPrefixes(self.disk, self.arithmetic())
 
     def arithmetic(self) -> dict[str, object]:
         """All that a result's bits depend on, but for the request's inputs. Budgets, threads and tuning change none."""
@@ -93,43 +133,43 @@ class Engine:
             "host": [CODE, np.show_config("dicts")["SIMD Extensions"]],  # NumPy computes feeds, and samples
         }
 
-    @contextmanager
-    def device_lock(self) -> Iterator[None]:
-        """Sole use of the device. The turnstile keeps a busy scheduler from starving other callers."""
-        with self._turnstile:
-            self._device_lock.acquire()
-        try:
-            yield
-        finally:
-            self._device_lock.release()
-
-    @contextmanager
-    def between_passes(self) -> Iterator[None]:
-        with self.device_lock(), device_errors():
-            require_address_space(0, "using the device")
-            yield
-
     def memory_stats(self) -> MemoryStats:
         pool = self.pool
         with pool.locked():
+            budget, pinned, checkpoints = pool.budget, pool.pinned, pool.checkpoints
+            cached_pages = min(budget.cached_pages, pool.total)
             return MemoryStats(
                 page_tokens=PAGE_TOKENS,
                 pages_total=pool.total,
-                pages_free=pool.available,
+                pages_free=pool.available + pinned,
                 pages_shared=pool.shared,
-                bytes_used=pool.held * pool.page_bytes + pool.dense_bytes,
-                bytes_cached=pool.cached * pool.page_bytes,
-                bytes_cached_limit=min(pool.budget.cached_pages, pool.total) * pool.page_bytes,
+                bytes_used=(pool.held - pinned) * pool.page_bytes + pool.dense_bytes - checkpoints.cached_bytes,
+                bytes_cached=(pool.cached + pinned) * pool.page_bytes + checkpoints.cached_bytes,
+                bytes_cached_limit=cached_pages * pool.page_bytes + min(budget.checkpoint_bytes, budget.nbytes),
                 prefix_hit_tokens=pool.prefixes.hit_tokens,
                 requests=pool.requests,
+                bytes_checkpoints=checkpoints.own_bytes,
+                swapped_requests=len(self.swapped),
+                disk_bytes=0 if self.disk is None else self.disk.store.nbytes,
             )
 
     def audit(self) -> None:
         with self.pool.locked():
             self.pool.audit()
 
+    def erase_scope(self, scope: str) -> None:
+        with self.pool.locked():
+            self.pool.erase(scope)
+        if self.disk is not None:
+            self.disk.store.flush()
+            self.disk.store.erase(scope)
+
     def release_memory(self) -> None:
+        if self.disk is not None:
+            self.disk.store.flush()
         with self.between_passes(), self.pool.locked():
+            while self.pool.checkpoints.drop_oldest():
+                pass
             self.plan.release_scratch()
             self.slots.release()
             self.buffers.compact(self.pool)

@@ -12,25 +12,23 @@ from ovkv.graph.sizes import fits
 from ovkv.kernels.attention.append import encode
 from ovkv.runtime.engine import Engine
 from ovkv.runtime.request_state import RequestState
-from ovkv.runtime.storage.snapshot import File, Snapshot, file_name, read_snapshot, write_snapshot
+from ovkv.runtime.storage.snapshot import Snapshot
 from ovkv.state.encoding import StoredVariable
 from ovkv.state.sequences import Sequences
 
 
-def save(state: RequestState, file: File, metadata: Mapping[str, str]) -> None:
-    state.paged.settle()
+def snapshot_of(state: RequestState, metadata: Mapping[str, str]) -> Snapshot:
+    state.settle()
     engine, sequences, dense = state.engine, state.sequences, state.dense_shapes()
     variables = state.read(name for name in engine.variables if name in engine.formats or name in dense)
-    write_snapshot(
-        file, Snapshot(engine.fingerprint, sequences.length, sequences.histories, sequences.window, variables, metadata)
-    )
+    return Snapshot(engine.fingerprint, sequences.length, sequences.histories, sequences.window, variables, metadata)
 
 
-def load(state: RequestState, file: File) -> dict[str, str]:
-    engine, snapshot = state.engine, read_snapshot(file)
+def load(state: RequestState, snapshot: Snapshot, source: str) -> None:
+    engine = state.engine
     dense = _once_dense(engine, snapshot)
     snapshot = replace(snapshot, variables={**snapshot.variables, **dense})
-    _check_fit(engine, snapshot, file_name(file), dense)
+    _check_fit(engine, snapshot, source, dense)
     if snapshot.window:
         state.check_window()
     stored = snapshot.variables
@@ -46,7 +44,9 @@ def load(state: RequestState, file: File) -> dict[str, str]:
                     paged[name] = encode(engine.family.page_programs, page, paged[name].values())
         state.paged.store(Sequences(snapshot.length, snapshot.histories, window=snapshot.window, token_ids=None), paged)
         undo.pop_all()
-    return dict(snapshot.metadata)
+    with engine.pool.locked():
+        state.set_swapped(None)
+        state.restart_record()
 
 
 def _once_dense(engine: Engine, snapshot: Snapshot) -> dict[str, StoredVariable]:

@@ -1,28 +1,38 @@
 """Each request owns its variables and its shape predictor. Nothing here is shared, unless fork() was asked for."""
 
 from collections.abc import Hashable, Iterable
+from dataclasses import replace
 
 import numpy as np
 
 from ovkv.errors import StateError
+from ovkv.graph import ir
 from ovkv.graph.ir import Variable, VariableKind
 from ovkv.graph.sizes import describe, fits
 from ovkv.runtime.engine import Engine, device_errors
+from ovkv.runtime.past import Past
+from ovkv.runtime.storage.swap import Swapped
 from ovkv.runtime.variables.dense import DenseVariables, WriteOnceVariables
 from ovkv.runtime.variables.interface import Variables
 from ovkv.runtime.variables.paged import PagedVariables
-from ovkv.state.encoding import StoredVariable
+from ovkv.state.encoding import StoredVariable, pages_for
 from ovkv.state.predictor import ShapePredictor
-from ovkv.state.sequences import Sequences
-from ovkv.state.window import Window
+from ovkv.state.record import Record
+from ovkv.state.sequences import Sequences, check_rewind
+from ovkv.state.window import Window, evicted
 
 _UNPAGED = {VariableKind.DENSE: DenseVariables, VariableKind.WRITE_ONCE: WriteOnceVariables}
 
 
 class RequestState:
-    """Not for two threads at once: the request above it sees to that."""
+    """Not for two threads at once: the request above it sees to that.
 
-    def __init__(self, engine: Engine, scope: Hashable | None) -> None:
+    Its variables may be on disk, or lag behind its record, which then "owes" the rest. Only `length`, fork(), trim(),
+    reset() and close() work in that case; api/access.py brings it up to date for the others.
+    """
+
+    def __init__(self, engine: Engine, scope: Hashable | None, is_expendable: bool = False) -> None:
+        """An expendable state may be dropped while it is idle, and is then computed again."""
         self.engine = engine
         self.predictor = ShapePredictor(next(iter(engine.variables), ""), bool(engine.formats))
         self.paged = PagedVariables(engine, self.predictor, scope)
@@ -32,21 +42,54 @@ class RequestState:
             if (declared := engine.variables_of[kind])
         ]
         self.kinds: list[Variables] = [self.paged, *self.unpaged]
+        self.dense = self.unpaged[0] if engine.variables_of[VariableKind.DENSE] else None
+        is_recorded = engine.token_axes is not None and bool(self.dense or engine.disk or is_expendable)
+        self.past = Past(engine, self.dense) if is_recorded else None
+        self.swapped: Swapped | None = None
+        self.is_expendable = is_expendable
+        self.is_generating = False  # No other state that is generating takes its room.
+        self.is_in_use = False
+        self.uses = 0
 
     @property
     def sequences(self) -> Sequences:
+        """Of the tokens that are computed."""
         return self.paged.tables.sequences
 
     @property
+    def owes(self) -> bool:
+        return self.past is not None and self.past.record.end > self.sequences.length
+
+    @property
     def length(self) -> int:
-        return self.paged.length
+        recorded = 0 if self.past is None else self.past.record.end
+        return recorded if recorded > self.sequences.length else self.paged.length
 
     @property
     def draftable_length(self) -> int:
         """Up to this length a step may have drafts: they can be taken back, and change no bit of earlier tokens."""
         plan = self.engine.plan
-        can_rewind = bool(self.paged.declared) and all(kind.can_rewind for kind in self.kinds)
+        can_rewind = self.past is not None if self.dense else bool(self.paged.declared)
         return plan.cuts.independent_tokens if can_rewind and plan.has_token_rows else 0
+
+    def settle(self) -> None:
+        if not self.paged.is_settled:
+            self.paged.settle()
+            self.restart_record()
+
+    def restart_record(self) -> None:
+        """After a change that no step would repeat."""
+        if self.past is not None:
+            with self.engine.pool.locked():
+                self.past.restart(Record(self.sequences.length, is_whole=False))
+
+    def forgive(self) -> None:
+        """Forgets owed tokens that the caller can just as well feed with its next step."""
+        with self.engine.pool.locked():
+            if self.past is not None and self.owes:
+                manners = [stretch.manner for stretch in self.past.record.after(self.sequences.length)]
+                if all(not x.step_tokens and [column.name for column in x.columns] == [ir.INPUT_IDS] for x in manners):
+                    self.past.share(self.past, self.sequences.length)
 
     def dense_shapes(self) -> dict[str, tuple[int, ...]]:
         """Of the variables that are set and not paged; during a step, as its chunks so far have left them."""
@@ -69,6 +112,13 @@ class RequestState:
         # With no paged variable to count the tokens, a dense one that grows by each step's tokens does.
         if not self.paged.declared and (axis := self._token_axis(variable)) is not None:
             self.paged.set_length(values.shape[0] if axis else 1, values.shape[axis])
+        self._was_set(name)
+
+    def _was_set(self, name: str) -> None:
+        if name not in self.paged.declared:
+            with self.engine.pool.locked():
+                self.paged.tables.hold(replace(self.sequences, token_ids=None))
+                self.restart_record()
 
     def _token_axis(self, variable: Variable) -> int | None:
         assert variable.assigned is not None
@@ -79,43 +129,100 @@ class RequestState:
         self.kind_of(name).reset(name)
         if all(kind.is_reset() for kind in self.kinds):
             self.reset()
+        else:
+            self._was_set(name)
 
     def reset(self) -> None:
-        for kind in self.kinds:
-            kind.reset()
+        self._empty()
         self.predictor.clear()
 
     def close(self) -> None:
-        for kind in self.kinds:
-            kind.reset()
+        self._empty()
         self.paged.close()
         with self.engine.pool.locked():
             pass  # entering runs what close() deferred
 
+    def _empty(self) -> None:
+        with self.engine.pool.locked():
+            self.uses += 1
+            self.set_swapped(None)
+            if self.past is not None:
+                self.past.restart(Record())
+            for kind in self.kinds:
+                kind.reset()
+
+    def set_swapped(self, swapped: Swapped | None) -> None:
+        """Called with the pool locked."""
+        was_swapped, self.swapped = self.swapped is not None, swapped
+        (self.engine.swapped.discard if swapped is None else self.engine.swapped.add)(self)
+        if was_swapped and self.engine.disk is not None:
+            self.engine.disk.store.tidy_later()
+
     def fork(self, length: int | None) -> "RequestState":
-        self.paged.settle()
-        fork = RequestState(self.engine, self.paged.tables.scope)
+        self.settle()
+        fork = RequestState(self.engine, self.paged.tables.scope, self.is_expendable)
         try:
-            self._share(fork, self.sequences.length if length is None else length)
+            self._share(fork, self.length if length is None else length)
         except StateError:
             fork.close()
             raise
         return fork
 
     def trim(self, tokens: int) -> None:
-        self.paged.settle()
+        self.settle()
         if tokens:
-            self._share(self, self.sequences.length - tokens)
+            self._share(self, self.length - tokens)
+
+    def needs_values_to_cut(self, length: int) -> bool:
+        """Whether feeding only so many tokens again would give other keys than cutting those of all does."""
+        return self.dense is None and self.past is not None and self.past.record.splits_a_step(length)
 
     def _share(self, target: "RequestState", length: int) -> None:
-        for kind in self.kinds:
-            if length != self.sequences.length and not kind.can_rewind:
+        with self.engine.pool.locked():
+            check_rewind(self.sequences.window, self.length, length)
+            self._share_values(target, min(length, self.sequences.length))
+            if self.past is not None and target.past is not None:
+                self.past.share(target.past, length)
+
+    @property
+    def is_droppable(self) -> bool:
+        """Whether drop() would free anything."""
+        if self.past is None or (start := self.past.record.start) >= self.sequences.length:
+            return False
+        gone = evicted(self.sequences.window, self.sequences.length)
+        return not (gone and start > gone.start) and (self.dense is None or self.past.can_start_again)
+
+    def drop(self) -> None:
+        """Owes all that the record can give again. Called with the pool locked."""
+        assert self.past is not None
+        self._share_values(self, self.past.record.start)
+        self.past.roll_back(self.past.record.start)
+
+    def _share_values(self, target: "RequestState", length: int) -> None:
+        """Of the first `length` tokens; but dense variables go back to a checkpoint, and the others with them."""
+        checkpoint, rewound = None, self.dense if length < self.sequences.length else None
+        if rewound is not None:
+            if self.past is None:
                 raise StateError(
                     f"Cannot go back to {length} of {self.sequences.length} tokens: variable "
-                    f"{next(iter(kind.declared))!r} is dense and keeps no earlier values. Fork before the step instead"
+                    f"{next(iter(rewound.declared))!r} is dense, and the model's steps are not tokens that could be "
+                    "fed again. Fork before the step instead"
                 )
-        for kind, other in zip(self.kinds, target.kinds, strict=True):
-            kind.fork(other, length)
+            checkpoint = self.past.checkpoint_before(length)
+            length = checkpoint.length if checkpoint else 0
+        swapped, is_cut = self.swapped, length < self.sequences.length
+        self.paged.fork(target.paged, length)
+        for kind, other in zip(self.unpaged, target.unpaged, strict=True):
+            if kind is not rewound:
+                kind.fork(other, length)
+            elif checkpoint is None:
+                other.reset()
+            else:
+                other.restore(checkpoint.values)
+        if swapped is not None and is_cut:
+            values = (None, *swapped.values[1:]) if rewound else swapped.values
+            swapped = Swapped(swapped.pages[:, : pages_for(length)].copy(), values) if length or any(values) else None
+        target.set_swapped(swapped)
 
     def check_window(self) -> None:
         if not self.paged.declared or not self.engine.plan.causal:
@@ -123,5 +230,8 @@ class RequestState:
 
     def set_window(self, window: Window) -> None:
         self.check_window()
-        self.paged.settle()
+        self.settle()
+        is_new = window != self.sequences.window
         self.paged.set_window(window)
+        if is_new and evicted(window, self.sequences.length):  # Earlier tokens have seen more than they would now.
+            self.restart_record()

@@ -138,6 +138,15 @@ class PageFormat:
             parts.append(data)
         return parts
 
+    def token_of_byte(self) -> list[np.ndarray]:
+        """For each part of a page, the token that each of its bytes belongs to."""
+        parts = []
+        for dtype, width in self.part_types:
+            tokens = np.empty(self.heads * PAGE_TOKENS * width, np.uint8)
+            self._token_view(tokens, 1, width)[...] = np.arange(PAGE_TOKENS)[:, None]
+            parts.append(tokens.repeat(dtype.itemsize))
+        return parts
+
     def _token_view(self, data: np.ndarray, batch: int, width: int) -> np.ndarray:
         """[batch, heads, blocks, 16 tokens, width]"""
         if self.role == "key":

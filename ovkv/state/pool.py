@@ -3,15 +3,17 @@
 import heapq
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
+from weakref import WeakValueDictionary
 
 import numpy as np
 
 from ovkv.errors import CacheFullError, StateError
 from ovkv.state.budget import Budget
+from ovkv.state.checkpoints import CheckpointCache
 from ovkv.state.encoding import PAGE_TOKENS
 from ovkv.state.prefix_cache import PrefixCache
 
@@ -19,13 +21,16 @@ NO_PAGES = np.zeros(0, np.int32)
 
 
 class Lease:
-    """One reference to each page in `pages`. Only the pool changes it. A soft lease may be taken back."""
+    """One reference to each page in `pages`. Only the pool changes it.
 
-    __slots__ = ("pages", "soft")
+    A soft lease may be taken back. A pin is no request's, and ends once its pages are on disk.
+    """
 
-    def __init__(self, soft: bool = False) -> None:
+    __slots__ = ("pages", "pin", "soft")
+
+    def __init__(self, soft: bool = False, pin: bool = False) -> None:
         self.pages = NO_PAGES
-        self.soft = soft
+        self.soft, self.pin = soft, pin
 
 
 @dataclass(eq=False)
@@ -52,6 +57,8 @@ class PagePool:
         self.page_bytes = budget.page_bytes
         self.dense_bytes = 0
         self.prefixes = PrefixCache()
+        self.checkpoints = CheckpointCache(budget.checkpoint_bytes)
+        self.copies: WeakValueDictionary[int, Any] = WeakValueDictionary()  # on disk, of pages that are read-only so
         self.transactions: set[Writer] = set()
         self.requests = 0
         self.windowed_requests = 0
@@ -78,6 +85,11 @@ class PagePool:
         """For finalizers, which may interrupt anything, the pool's own methods too. Needs no lock."""
         self._deferred.append(release)
 
+    def release(self, lease: Lease) -> None:
+        """Takes the lock itself."""
+        with self.locked():
+            self.assign(lease, NO_PAGES)
+
     @property
     def total(self) -> int:
         return self.budget.pages + self.budget.pages_per_window * self.windowed_requests
@@ -85,10 +97,13 @@ class PagePool:
     @property
     def usable(self) -> int:
         """The pages that dense variables leave room for."""
+        return self._pages_beside(self.dense_bytes)
+
+    def _pages_beside(self, dense_bytes: int) -> int:
         budget = self.budget
-        if not (self.dense_bytes and budget.page_cost):
+        if not (dense_bytes and budget.page_cost):
             return self.total
-        return min(self.total, (budget.nbytes - self.dense_bytes) // budget.page_cost)
+        return min(self.total, (budget.nbytes - dense_bytes) // budget.page_cost)
 
     @property
     def unused(self) -> int:
@@ -105,12 +120,34 @@ class PagePool:
 
     @property
     def shared(self) -> int:
-        return int(np.count_nonzero(self._counts > 1))
+        return int(np.count_nonzero(self._counts - self._pins() > 1))
+
+    @property
+    def pinned(self) -> int:
+        """Pages that only wait for the disk."""
+        return self.held - int(np.count_nonzero(self._counts - self._pins()))
+
+    @property
+    def has_pins(self) -> bool:
+        return any(lease.pin for lease in self._leases) or self.checkpoints.has_pins
+
+    def _pins(self) -> np.ndarray:
+        pins = [lease.pages for lease in self._leases if lease.pin]
+        return np.bincount(np.concatenate([NO_PAGES, *pins]), minlength=len(self._counts))
 
     @property
     def available(self) -> int:
-        """What a step could get now: unused pages, soft reservations and pages that only the prefix cache keeps."""
-        return max(0, self.usable - self._needed)
+        """What a step could get now: unused pages, soft reservations, and the room of prefixes and checkpoints."""
+        return max(0, self._pages_beside(self.dense_bytes - self.checkpoints.spare_bytes) - self._needed)
+
+    def could_cover(self, shortage: CacheFullError, pages: Iterable[np.ndarray], charges: set[Charge]) -> bool:
+        """Whether it would end if all but these were given up."""
+        kept_pages = len(np.unique(np.concatenate([NO_PAGES, *(each.reshape(-1) for each in pages)])))
+        kept_bytes = sum(charge.nbytes for charge in charges)
+        if shortage.missing_pages:
+            return self._pages_beside(kept_bytes) - kept_pages >= self.available + shortage.missing_pages
+        gain = self.dense_bytes - self.checkpoints.spare_bytes - kept_bytes
+        return gain + (self._needed - kept_pages) * self.budget.page_cost >= shortage.missing_bytes
 
     @property
     def _needed(self) -> int:
@@ -121,7 +158,7 @@ class PagePool:
         return self._free + [page for lease in self._leases if lease.soft for page in lease.pages.tolist()]
 
     def is_writable(self, page: int) -> bool:
-        return self._counts[page] == 1 and page not in self.prefixes
+        return self._counts[page] == 1 and page not in self.prefixes and page not in self.copies
 
     def held_only_by(self, pages: np.ndarray) -> int:
         """How many pages giving up these references would free."""
@@ -129,9 +166,11 @@ class PagePool:
         return int(np.count_nonzero(self._counts[distinct] == references))
 
     def disown_cached(self, page: int) -> None:
-        """Makes a page writable if only the prefix cache shares it."""
-        if self._counts[page] == 1 and page in self.prefixes:
-            self._uncache(self.prefixes.forget(page))
+        """Makes a page writable if only the prefix cache or the disk shares it."""
+        if self._counts[page] == 1:
+            self.copies.pop(page, None)
+            if page in self.prefixes:
+                self._uncache(self.prefixes.forget(page))
 
     def assign(self, lease: Lease, pages: np.ndarray) -> None:
         """The lease now refers to `pages`; those that lose their last holder are free."""
@@ -155,13 +194,13 @@ class PagePool:
         reserved = own.pages[:count] if own else NO_PAGES
         missing = count - len(reserved)
         if missing and missing > self.unused:
-            if count > self.available:
+            if count > (available := self.available):
                 raise CacheFullError(
                     f"The KV cache is full: this needs {count} more pages ({count * PAGE_TOKENS} tokens, "
-                    f"{count * self.page_bytes} bytes), and {self.available} of the budget of {self.total} pages "
+                    f"{count * self.page_bytes} bytes), and {available} of the budget of {self.total} pages "
                     f"({self.total * PAGE_TOKENS} tokens, {self.total * self.page_bytes} bytes) are free. "
                     "Close or reset a request, set a window, or raise KV_CACHE_TOKENS or KV_CACHE_BYTES"
-                )
+                ).short_of(pages=count - available)
             self._reclaim(missing, own)
         self.assign(lease, np.concatenate([reserved, self._pop(missing)]))
         if own:
@@ -171,19 +210,27 @@ class PagePool:
         """Turns a request's `held` into `wanted`, in place. Changes nothing if that does not fit."""
         gained, lost = wanted - held, held - wanted
         more = sum(x.nbytes for x in gained if not x.holders) - sum(x.nbytes for x in lost if x.holders == 1)
-        if more > 0 and not may_overdraw:
-            free = max(0, self.budget.nbytes - self.dense_bytes - self._needed * self.budget.page_cost)
-            if more > free:
-                raise CacheFullError(
-                    f"The KV cache is full: dense variables need {more} more bytes, and {free} of the budget of "
-                    f"{self.budget.nbytes} are free. Close or reset a request, or raise KV_CACHE_BYTES"
-                )
+        self._move_holders(gained, lost, more)
+        if more > 0 and not may_overdraw and (missing := self._missing_bytes()) > 0:
+            self._move_holders(lost, gained, -more)
+            raise CacheFullError(
+                f"The KV cache is full: dense variables need {more} more bytes, and {max(more - missing, 0)} of the "
+                f"budget of {self.budget.nbytes} are free. Close or reset a request, or raise KV_CACHE_BYTES"
+            ).short_of(nbytes=missing)
+        held ^= gained | lost
+        if more > 0 and (self.unused < 0 or self.dense_bytes > self.budget.nbytes):
+            self._reclaim(0, None)
+
+    def _move_holders(self, gained: set[Charge], lost: set[Charge], more_bytes: int) -> None:
         for charge in gained | lost:
             charge.holders += 1 if charge in gained else -1
-        held ^= gained | lost
-        self.dense_bytes += more
-        if self.unused < 0:
-            self._reclaim(0, None)
+        self.dense_bytes += more_bytes
+
+    def _missing_bytes(self) -> int:
+        if self.dense_bytes + self.extent * self.budget.page_cost <= self.budget.nbytes:
+            return 0
+        needed = self.dense_bytes - self.checkpoints.spare_bytes + self._needed * self.budget.page_cost
+        return needed - self.budget.nbytes
 
     def reserve(self, lease: Lease, count: int) -> None:
         """Brings a soft lease to `count` pages, as far as unused pages go."""
@@ -205,8 +252,15 @@ class PagePool:
         for lease in [lease for lease in self._leases if lease.soft and lease is not spared]:
             if self.unused < wanted:
                 self.reserve(lease, len(lease.pages) - (wanted - self.unused))
+        # A prefix needs both its pages and a checkpoint, so the kind that has more room gives way.
+        while self.unused < wanted and self.usable < self.total:
+            if self.checkpoints.nbytes <= self.cached * self.budget.page_cost or not self.checkpoints.drop_oldest():
+                break
         if self.unused < wanted:
             self._evict(wanted - self.unused)
+        while self.unused < wanted or self.dense_bytes > self.budget.nbytes:
+            if not (self.checkpoints.drop_oldest() or self.checkpoints.drop_oldest(even_a_base=True)):
+                break
 
     def _evict(self, count: int) -> None:
         self._uncache(self.prefixes.evict(count, lambda page: self._counts[page] == 0))
@@ -215,9 +269,15 @@ class PagePool:
         for page in pages:
             if self._counts[page] == 0:
                 heapq.heappush(self._free, page)
+                self.copies.pop(page, None)
+
+    def erase(self, scope: Hashable) -> None:
+        self._uncache(self.prefixes.erase(scope))
+        self.checkpoints.erase(scope)
 
     def drop_caches(self) -> None:
         self._uncache(self.prefixes.clear())
+        self.copies.clear()
         for lease in [lease for lease in self._leases if lease.soft]:
             self.assign(lease, NO_PAGES)
 

@@ -1,6 +1,7 @@
 """Full pages by the tokens that lead to them: one trie for each cache scope."""
 
 import hashlib
+import json
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 
@@ -22,6 +23,15 @@ def token_keys(ids: np.ndarray, image_rows: np.ndarray | None, marked: np.ndarra
             digest = hashlib.sha256(image_rows[0, token].tobytes()).digest()
             keys[token, 1:] = np.frombuffer(digest[: TOKEN_BYTES - 4], np.int32)
     return keys.tobytes()
+
+
+def prefix_digests(scope: Hashable, token_ids: bytes) -> list[bytes]:
+    """For each full page, a SHA-256 of the scope and all tokens up to its end."""
+    running, digests = hashlib.sha256(json.dumps(scope).encode()), []
+    for end in range(_BLOCK_BYTES, len(token_ids) + 1, _BLOCK_BYTES):
+        running.update(token_ids[end - _BLOCK_BYTES : end])
+        digests.append(running.digest())
+    return digests
 
 
 class _Block:
@@ -98,6 +108,10 @@ class PrefixCache:
             forgotten.append(self._by_age.pop(block.page).page)
             branch.extend(block.children.values())
         return forgotten
+
+    def erase(self, scope: Hashable) -> list[int]:
+        roots = [block for key, block in self._roots.items() if isinstance(key, tuple) and key[0] == scope]
+        return [page for root in roots for page in self.forget(root.page)]
 
     def clear(self) -> list[int]:
         return self.evict(len(self._by_age), lambda page: True)

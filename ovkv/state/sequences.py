@@ -48,12 +48,7 @@ class Sequences:
             return self
         if length == 0:
             return self.emptied()
-        gone = evicted(self.window, self.length)
-        if gone and length > gone.start:
-            raise StateError(
-                f"Cannot go back to {length} tokens: tokens {gone.start} to {gone.stop - 1} have left the window. "
-                f"Only the {gone.start} sinks can be returned to"
-            )
+        check_rewind(self.window, self.length, length)
         return Sequences(
             length,
             tuple(history.cut(length) for history in self.histories),
@@ -73,6 +68,15 @@ class Sequences:
         return replace(self, pages=pages, window=window, token_ids=None)
 
 
+def check_rewind(window: Window | None, seen: int, length: int) -> None:
+    gone = evicted(window, seen)
+    if gone and gone.start < length < seen:
+        raise StateError(
+            f"Cannot go back to {length} tokens: tokens {gone.start} to {gone.stop - 1} have left the window. "
+            f"Only the {gone.start} sinks can be returned to"
+        )
+
+
 def without_blocks(pages: np.ndarray, gap: range, wider_gap: range) -> np.ndarray:
     if len(wider_gap) == len(gap):
         return pages
@@ -82,9 +86,10 @@ def without_blocks(pages: np.ndarray, gap: range, wider_gap: range) -> np.ndarra
 class PageTables:
     """Holds a request's page references and releases them once. Used inside `with pool.locked()`."""
 
-    def __init__(self, pool: PagePool, scope: Hashable | None) -> None:
+    def __init__(self, pool: PagePool, scope: Hashable | None, has_dense: bool = False) -> None:
         self.pool = pool
         self.scope = scope
+        self.has_dense = has_dense  # then a prefix is of use only up to a checkpoint
         self.sequences = Sequences()
         self.reservation = Lease(soft=True)
         self._lease = Lease()

@@ -3,10 +3,11 @@
 import numpy as np
 
 from ovkv.errors import CacheFullError
+from ovkv.state.checkpoints import Checkpoint
 from ovkv.state.encoding import PAGE_TOKENS, pages_for
 from ovkv.state.history import SequenceHistory
 from ovkv.state.pool import NO_PAGES, Lease
-from ovkv.state.prefix_cache import TOKEN_BYTES
+from ovkv.state.prefix_cache import TOKEN_BYTES, prefix_digests
 from ovkv.state.sequences import PageTables, Sequences, without_blocks
 from ovkv.state.window import evicted_blocks
 
@@ -28,26 +29,28 @@ class PageTransaction:
         chunk_tokens: int | None,
         logit_tokens: int = 1,
         drafts: int = 0,
+        may_hit: bool = True,
     ) -> None:
         """`beams` names the committed sequence that each continues; `token_ids` is None unless they may be cached."""
         old = state.sequences
         self._state = state
         self._hits, self._taken = Lease(), Lease()
-        self._token_ids = None
+        self.token_ids = None
         self.histories = histories
         self.window = old.window
         self.length = old.length
         self.end = old.length + tokens
         self._certain_end = self.end - drafts  # the window moves no further before the drafts are judged
-        self.hit_tokens = 0
+        self.hit_tokens = self.matched_tokens = 0  # a hit ends at a checkpoint, and the pages may match beyond it
+        self.checkpoint: Checkpoint | None = None  # the hit's, until unpin()
         self.chunk_tokens = chunk_tokens or tokens
         if old.pages.size == 0:
             self.pages = NO_PAGES.reshape(len(beams), 0)
         else:
             self.pages = old.pages if beams.tolist() == list(range(old.count)) else old.pages[beams]
         if state.scope is not None and old.token_ids is not None and token_ids is not None:
-            self._token_ids = old.token_ids + token_ids
-            if old.length == 0:
+            self.token_ids = old.token_ids + token_ids
+            if old.length == 0 and may_hit:
                 self._look_up_prefix(token_ids[: -logit_tokens * TOKEN_BYTES])  # logits must be computed
         copying = self._sequences_that_must_copy()
         if copying and state.pool.available <= pages_for(self.end) - pages_for(self.length):
@@ -67,10 +70,20 @@ class PageTransaction:
         state.pool.transactions.add(self)
 
     def _look_up_prefix(self, token_ids: bytes) -> None:
-        pool = self._state.pool
-        self.pages = np.array([pool.prefixes.match(self._state.scope, token_ids)], np.int32)
+        pool, scope = self._state.pool, self._state.scope
+        pages = pool.prefixes.match(scope, token_ids)
+        self.length = self.matched_tokens = len(pages) * PAGE_TOKENS
+        if self._state.has_dense:
+            digests = prefix_digests(scope, token_ids)
+            self.checkpoint = pool.checkpoints.pin(digests[: len(pages)] if pool.page_bytes else digests)
+            self.length = self.checkpoint.length if self.checkpoint else 0
+        self.pages, self.hit_tokens = np.array([pages[: self.length // PAGE_TOKENS]], np.int32), self.length
         pool.assign(self._hits, self.pages)
-        self.length = self.hit_tokens = self.pages.size * PAGE_TOKENS
+
+    def unpin(self) -> None:
+        if (checkpoint := self.checkpoint) is not None:
+            self.checkpoint = None
+            self._state.pool.checkpoints.unpin(checkpoint)
 
     def _sequences_that_must_copy(self) -> list[int]:
         """Those whose partly filled last page has another holder, or an earlier sequence as its writer."""
@@ -123,22 +136,26 @@ class PageTransaction:
         """After the last chunk. What they wrote lies past the length, where nothing reads."""
         self.length = self.end = self.end - drafts
         self.pages = self.pages[:, : pages_for(self.length) - len(self.gap)].copy()
-        self._token_ids = self._token_ids and self._token_ids[: self.length * TOKEN_BYTES]
+        self.token_ids = self.token_ids and self.token_ids[: self.length * TOKEN_BYTES]
 
-    def commit(self) -> None:
+    def commit(self) -> bool:
+        """Returns whether pages entered the prefix cache."""
         state, pool = self._state, self._state.pool
         if self.window:
             self.pages = without_blocks(self.pages, self.gap, evicted_blocks(self.window, self.length))
         filled_a_page = self.length // PAGE_TOKENS > state.sequences.length // PAGE_TOKENS
-        state.hold(Sequences(self.length, self.histories, self.pages, self.window, self._token_ids))
+        state.hold(Sequences(self.length, self.histories, self.pages, self.window, self.token_ids))
         self.release()
         pool.prefixes.hit_tokens += self.hit_tokens
-        if self._token_ids is not None and filled_a_page:
-            pool.prefixes.insert(state.scope, self._token_ids, self.pages[0].tolist())
+        if self.token_ids is None or not filled_a_page or not self.pages.size:
+            return False
+        pool.prefixes.insert(state.scope, self.token_ids, self.pages[0].tolist())
+        return True
 
     def release(self) -> None:
         pool = self._state.pool
         pool.transactions.discard(self)
+        self.unpin()
         pool.assign(self._hits, NO_PAGES)
         pool.assign(self._taken, NO_PAGES)
 

@@ -84,7 +84,7 @@ def test_drafts_give_way_when_pages_run_short(folder, llm, bold):
 
 @pytest.mark.parametrize(
     ("name", "speculates"),
-    [("4/mamba", False), ("4/qwen3_next", False), ("5/phi3-longrope", True), ("5/mixtral", True), ("5/bloom", True)],
+    [("4/mamba", False), ("4/qwen3_next", True), ("5/phi3-longrope", True), ("5/mixtral", True), ("5/bloom", True)],
 )
 def test_only_models_that_can_take_tokens_back_speculate(name, speculates, bold, tmp_path):
     model, options = (

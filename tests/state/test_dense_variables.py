@@ -143,10 +143,12 @@ def test_a_decoder_with_a_dense_variable_forks_at_the_end():
         assert digests(fork) == digests(parent)
 
 
-@pytest.mark.parametrize("rewind", [lambda request: request.trim(1), lambda request: request.fork(19)])
-def test_rewinding_a_dense_variable_is_refused(rewind):
-    request = request_after(compile_shared(llama_with_dense_variable), tokens(20))
-    with unchanged(request), pytest.raises(ovkv.StateError, match="mood"):
+@pytest.mark.parametrize("rewind", [lambda request: request.trim(1), lambda request: request.fork(1)])
+def test_dense_state_that_no_tokens_made_is_not_rewound(rewind):
+    request = compile_shared(graphs.accumulator).create_infer_request()
+    for _ in range(2):
+        request.infer([np.ones((1, 4), np.float32)])
+    with unchanged(request), pytest.raises(ovkv.StateError, match="total"):
         rewind(request)
 
 

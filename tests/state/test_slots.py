@@ -40,14 +40,12 @@ def test_kept_values_outlast_their_request_and_count_once():
     assert compiled.memory_stats().bytes_used == kept.nbytes == VALUE_BYTES
     later = [request.infer(ONES)["y"] for _ in range(3)]
     request.close()
-    copy = kept.copy()
-    kept.release()
-    kept.release()
-    dense(other).restore(copy)
+    dense(other).restore(kept)
     assert_same_bits(other.infer(ONES)["y"], later[0])
     other.close()
-    assert_holds(copy, expected)
-    copy.release()
+    assert_holds(kept, expected)
+    kept.release()
+    kept.release()
     assert_all_free(compiled)
 
 

@@ -120,6 +120,7 @@ class DraftModel:
         assert sequence.request is not None
         if (shadow := self._shadows.get(sequence.request)) is None:
             shadow = self._shadows[sequence.request] = _Shadow(self._draft.new_request(sequence.options.cache_scope))
+            shadow.request._state.is_generating = True  # or each guess might have to read another's prompt again
         if shadow.has_failed:
             return None
         for position, token_id, kind in shadow.made:

@@ -11,6 +11,7 @@ from ovkv.generation.speculation.costs import PassCosts
 from ovkv.generation.speculation.draft_model import DraftModel
 from ovkv.generation.speculation.lookup import Lookup
 from ovkv.generation.speculation.odds import Guess
+from ovkv.graph.ir import VariableKind
 
 if TYPE_CHECKING:
     from ovkv.api.infer_request import InferRequest
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 MOST_ROWS = 48  # Such a pass is bound by arithmetic on any device, and a row of drafts costs what a token does.
 MOST_DRAFTS = 23
 _GOOD_LOOKUP = 0.75  # It is free, so from here on the draft model is not asked.
+_RECURRENT_FEEDS = 1.5  # After a wrong guess, recurrent state takes the right ones before it again.
 _PACE_MEMORY = 0.9
 _SLACK = 0.97  # A pace that the best draft just reaches would price it at all that it gains.
 
@@ -28,6 +30,7 @@ class Drafter:
     def __init__(self, model: LanguageModel, draft: LanguageModel | None) -> None:
         self._draft_model = None if draft is None else DraftModel(model, draft)
         self._lookups: dict[Sequence, Lookup] = {}
+        self._feeds = _RECURRENT_FEEDS if model.compiled._engine.variables_of[VariableKind.DENSE] else 1
         self.costs = PassCosts()
         self._recent = (0.0, 0.0)  # tokens, and their time in passes without drafts
 
@@ -47,7 +50,7 @@ class Drafter:
             sorted((x.chance for each in guesses.values() for x in each), reverse=True), initial=float(rows)
         )
         pace = max(_SLACK * max(map(truediv, totals, curve)), rows / curve[0] * max(self._recent_gain, 1))
-        prices = [pace * (seconds - curve[0]) for seconds in curve]  # of so many drafts, in tokens
+        prices = [pace * self._feeds * (seconds - curve[0]) for seconds in curve]  # of so many drafts, in tokens
         spent = 0.0 if self._draft_model is None else self._ask(self._draft_model, rooms, guesses, prices, pace)
         ranked = sorted(((x.chance, each) for each in guesses for x in guesses[each]), key=lambda pair: -pair[0])
         gain, count = self._best([chance for chance, _ in ranked], prices)

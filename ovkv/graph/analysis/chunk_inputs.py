@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from ovkv.graph import ir
-from ovkv.graph.dims import MASK_LENGTH, PAST, TOKENS, Dim, Expr, evaluate_shape, probe_sizes
+from ovkv.graph.dims import MASK_LENGTH, PAST, TOKENS, Dim, Expr, evaluate_shape, parts_of, probe_sizes
 from ovkv.graph.ir import Graph, Port
 
 Arrays = Mapping[str, np.ndarray]
@@ -16,6 +16,26 @@ def cache_positions(past: int, tokens: int, prompt_slots: int) -> np.ndarray:
     if not prompt_slots:
         return np.arange(past, past + tokens)
     return np.arange(prompt_slots) if tokens > 1 or not past else np.array([prompt_slots + past])
+
+
+def token_axes(graph: Graph) -> dict[str, int] | None:
+    """For each input that cannot be derived from a sequence's history, its axis of tokens.
+
+    None unless a step can be fed again from those alone.
+    """
+    axes = {}
+    for port in graph.inputs:
+        shape = port.node.shape
+        if (port.name, len(shape)) in ((ir.ATTENTION_MASK, 2), (ir.BEAM_IDX, 1), (ir.CACHE_POSITION, 1)):
+            continue
+        axis = shape.index(TOKENS) if TOKENS in shape else 1
+        follows_step = {TOKENS, PAST, MASK_LENGTH} & parts_of((*shape[:axis], *shape[axis + 1 :]))
+        if shape[axis : axis + 1] != (graph.tokens,) or graph.tokens not in (TOKENS, 1) or follows_step:
+            return None
+        axes[port.name] = axis
+    has_tokens = 1 in (axes.get(ir.INPUT_IDS), axes.get(ir.INPUTS_EMBEDS))
+    kinds = {variable.kind for variable in graph.variables}
+    return axes if has_tokens and kinds and ir.VariableKind.WRITE_ONCE not in kinds else None
 
 
 def probe_inputs(

@@ -2,8 +2,9 @@
 
 import gc
 import threading
-from collections.abc import Mapping
-from itertools import pairwise
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import accumulate, pairwise
 
 import numpy as np
 import pyopencl as cl
@@ -20,7 +21,7 @@ _WORKING_BYTES = 8 << 20  # growth leaves this for the steps of the requests tha
 
 
 class PageBuffers:
-    """Owns the buffers. But for read(), used only by whoever holds the engine's device lock."""
+    """Owns the buffers. But for reading, used only by whoever holds the engine's device lock."""
 
     def __init__(self, programs: PagePrograms, formats: Mapping[str, PageFormat]) -> None:
         self.formats = formats
@@ -101,19 +102,45 @@ class PageBuffers:
         page = self.formats[name]
         if not pages.size:
             return page.empty(len(pages))
-        parts = [np.empty(pages.size * page_bytes, np.uint8) for page_bytes in page.part_bytes]
         with self._in_place:
-            ids = pages.reshape(-1).tolist()
-            starts = [0, *(np.flatnonzero(np.diff(ids) != 1) + 1).tolist(), len(ids)]  # of runs of adjacent pages
-            for buffer, size, part in zip(self.parts[name], page.part_bytes, parts, strict=True):
-                for start, end in pairwise(starts):
-                    self._device.read_settled(buffer, part[start * size : end * size], ids[start] * size)
-        return page.from_pages(parts, len(pages), slots)
+            return page.from_pages(self._read_parts(name, pages.reshape(-1)), len(pages), slots)
+
+    def read_whole(self, pages: np.ndarray, chosen: Sequence[int]) -> np.ndarray:
+        """As read(): a row of bytes for each chosen one of `pages`, with all its parts in all variables."""
+        with self._in_place:
+            ids = pages[list(chosen)]
+            parts = [part.reshape(len(ids), -1) for name in self.formats for part in self._read_parts(name, ids)]
+        return np.concatenate(parts, 1)
+
+    def _read_parts(self, name: str, pages: np.ndarray) -> list[np.ndarray]:
+        part_bytes, ids = self.formats[name].part_bytes, pages.tolist()
+        parts = [np.empty(len(ids) * size, np.uint8) for size in part_bytes]
+        starts = [0, *(np.flatnonzero(np.diff(pages) != 1) + 1).tolist(), len(ids)]  # of runs of adjacent pages
+        for buffer, size, part in zip(self.parts[name], part_bytes, parts, strict=True):
+            for start, end in pairwise(starts):
+                self._device.read_settled(buffer, part[start * size : end * size], ids[start] * size)
+        return parts
+
+    @cached_property
+    def token_of_byte(self) -> np.ndarray:
+        """For a row of read_whole()."""
+        return np.concatenate([tokens for page in self.formats.values() for tokens in page.token_of_byte()])
 
     def write(self, name: str, pages: np.ndarray, slots: np.ndarray, variable: StoredVariable) -> None:
-        page = self.formats[name]
-        table = self._device.upload(np.array([np.arange(pages.size), pages.reshape(-1)], np.int32))
-        parts = page.to_pages(variable, pages.shape[1], slots)
-        for buffer, page_bytes, data in zip(self.parts[name], page.part_bytes, parts, strict=True):
-            self._copy(self._device.upload(data), buffer, table, pages.size, page_bytes)
-        self._device.queue.finish()
+        self._write_parts([name], pages.reshape(-1), self.formats[name].to_pages(variable, pages.shape[1], slots))
+
+    def write_whole(self, pages: np.ndarray, rows: Sequence[bytes]) -> None:
+        """The reverse of read_whole()."""
+        ends = accumulate((size for page in self.formats.values() for size in page.part_bytes), initial=0)
+        views = [memoryview(row) for row in rows]
+        parts = (np.frombuffer(b"".join([row[start:end] for row in views]), np.uint8) for start, end in pairwise(ends))
+        self._write_parts(self.formats, pages, parts)
+
+    def _write_parts(self, names: Iterable[str], pages: np.ndarray, parts: Iterable[np.ndarray]) -> None:
+        table = self._device.upload(np.array([np.arange(len(pages)), pages], np.int32))
+        targets = [pair for name in names for pair in zip(self.parts[name], self.formats[name].part_bytes, strict=True)]
+        try:
+            for (buffer, page_bytes), data in zip(targets, parts, strict=True):
+                self._copy(self._device.upload(data), buffer, table, len(pages), page_bytes)
+        finally:
+            self._device.queue.finish()

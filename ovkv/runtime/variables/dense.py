@@ -25,8 +25,6 @@ from ovkv.state.predictor import KNOWN_SHAPES, ShapePredictor, Usage
 
 
 class DenseVariables(Variables):
-    can_rewind = False
-
     def __init__(self, engine: Engine, predictor: ShapePredictor, declared: Mapping[str, Variable]) -> None:
         self._engine, self._device, self._pool, self._predictor = engine, engine.device, engine.pool, predictor
         self.declared = declared
@@ -41,13 +39,13 @@ class DenseVariables(Variables):
         self._done_tokens = self._bound_tokens = 0
         self._planned: tuple[list[int], Layout] | None = None  # the last layout, and the sizes that it was made for
         self._repeats = 0  # the steps in a row that committed one layout
-        self._charges: set[Charge] = set()
-        weakref.finalize(self, self._pool.defer, partial(self._pool.charge, self._charges, set()))
+        self.charges: set[Charge] = set()
+        weakref.finalize(self, self._pool.defer, partial(self._pool.charge, self.charges, set()))
 
     def _hold(self, spares: list[Slot], values: Iterable[Values], must: bool = False) -> None:
         wanted = {slot.charge for slot in spares}.union(*[each.charges for each in values])
-        if wanted != self._charges:
-            self._pool.charge(self._charges, wanted, may_overdraw=must)
+        if wanted != self.charges:
+            self._pool.charge(self.charges, wanted, may_overdraw=must)
         self._spares = spares
 
     @property
@@ -132,7 +130,7 @@ class DenseVariables(Variables):
                 self._make_spares(self._layout(step.inputs.sizes), 2)
             except CacheFullError:
                 return None
-        return Kept(self._engine, self.latest)
+        return Kept(self._pool, self._device, self.latest)
 
     def restore(self, kept: Kept) -> None:
         """Right after reserve(), they are what the step starts from, and what is committed stays."""
@@ -145,7 +143,7 @@ class DenseVariables(Variables):
     def kept_from(self, variables: Mapping[str, StoredVariable]) -> Kept:
         """Of those that are of this kind. Called between passes; raises CacheFullError if there is no room."""
         arrays = {name: variables[name].parts[0] for name in self.declared if name in variables}
-        kept = Kept(self._engine, self._room_for({name: array.shape for name, array in arrays.items()}))
+        kept = Kept(self._pool, self._device, self._room_for({name: array.shape for name, array in arrays.items()}))
         try:
             self._fill(kept.values, arrays)
         except BaseException:
@@ -206,8 +204,6 @@ class DenseVariables(Variables):
 
 class WriteOnceVariables(DenseVariables):
     """Their initializers run only while they are unset. Later steps and forks read them in place."""
-
-    can_rewind = True
 
     @property
     def _writes(self) -> bool:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import ClassVar, Self
+from typing import Self
 
 import numpy as np
 
@@ -20,7 +20,6 @@ class Variables(ABC):
     pool locked. It never writes what is committed. The other calls come between steps.
     """
 
-    can_rewind: ClassVar[bool]
     declared: Mapping[str, Variable]
 
     @abstractmethod

@@ -31,7 +31,6 @@ class PagedVariables(Variables):
     finds all of them at one length.
     """
 
-    can_rewind = True
     transaction: PageTransaction  # of the last step that was reserved
 
     def __init__(self, engine: Engine, predictor: ShapePredictor, scope: Hashable | None) -> None:
@@ -40,10 +39,10 @@ class PagedVariables(Variables):
         self._staged: dict[str, StoredVariable] = {}
         self.declared = engine.variables_of[VariableKind.PAGED]
         with engine.pool.locked():
-            self.tables = PageTables(engine.pool, scope)
+            self.tables = PageTables(engine.pool, scope, bool(engine.variables_of[VariableKind.DENSE]))
         self.close = weakref.finalize(self, engine.pool.defer, self.tables.close)
 
-    def reserve(self, step: Chunker) -> None:
+    def reserve(self, step: Chunker, may_hit: bool = True) -> None:
         inputs, chunk_tokens = step.inputs, None if step.uncut_tokens > 1 else step.most_tokens(0)
         self.transaction = PageTransaction(
             self.tables,
@@ -54,6 +53,7 @@ class PagedVariables(Variables):
             chunk_tokens,
             step.logit_tokens,
             inputs.drafts,
+            may_hit,
         )
 
     def bind(self, chunk: ChunkInputs, memory: PassMemory) -> None:
@@ -71,8 +71,9 @@ class PagedVariables(Variables):
         self.transaction.advance(tokens)
 
     def commit(self) -> Mapping[str, Usage]:
-        self.transaction.commit()
-        sequences = self.tables.sequences
+        is_cached, sequences = self.transaction.commit(), self.tables.sequences
+        if is_cached and sequences.token_ids and (disk := self._engine.disk_prefixes) is not None:
+            disk.save_pages(self.tables.scope, sequences.token_ids, sequences.pages[0])
         for name, page in self._engine.formats.items():
             blocks = self._predictor.paged_capacity(sequences.pages.shape[1], sequences.length, sequences.window)
             return {name: Usage((sequences.count, page.heads, sequences.kept_length, page.head_size), blocks)}
@@ -119,6 +120,18 @@ class PagedVariables(Variables):
     def length(self) -> int:
         shapes = set(self._shapes().values()) if self._staged else set()
         return self._sequences_for(*shapes.pop()).length if len(shapes) == 1 else self.tables.sequences.length
+
+    @property
+    def is_settled(self) -> bool:
+        return not self._staged
+
+    @property
+    def is_stepping(self) -> bool:
+        return getattr(self, "transaction", None) in self._engine.pool.transactions
+
+    def page_arrays(self) -> list[np.ndarray]:
+        """All that it holds, but for its reservation."""
+        return [self.tables.sequences.pages, *(self.transaction.page_arrays() if self.is_stepping else ())]
 
     def set_length(self, count: int, tokens: int) -> None:
         """For a model that has no pages."""

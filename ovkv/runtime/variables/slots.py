@@ -13,10 +13,10 @@ import pyopencl as cl
 
 from ovkv.device.device import Device
 from ovkv.graph.ir import F16
-from ovkv.runtime.engine import Engine, device_errors
+from ovkv.runtime.engine import device_errors
 from ovkv.runtime.storage.slot_buffers import ALIGNMENT_BYTES, Slot
 from ovkv.state.encoding import StoredVariable, precision_name
-from ovkv.state.pool import Charge
+from ovkv.state.pool import Charge, PagePool
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,29 +94,30 @@ def stored(array: np.ndarray) -> StoredVariable:
 class Kept:
     """A reference to values, which no step changes. It belongs to no request, and counts against the budget."""
 
-    def __init__(self, engine: Engine, values: Values) -> None:
-        self._engine = engine
+    def __init__(self, pool: PagePool, device: Device, values: Values) -> None:
+        self._pool, self._device = weakref.ref(pool), device  # weak, since the pool holds the checkpoints
         self.charges: set[Charge] = set()
-        with engine.pool.locked():
-            engine.pool.charge(self.charges, values.charges)
+        with pool.locked():
+            pool.charge(self.charges, values.charges)
         self.values = values.share()
-        weakref.finalize(self, engine.pool.defer, partial(engine.pool.charge, self.charges, set()))
+
+    def __del__(self) -> None:
+        if self.charges and (pool := self._pool()) is not None:
+            pool.defer(partial(pool.charge, self.charges, set()))
 
     @property
     def nbytes(self) -> int:
         return sum(charge.nbytes for charge in self.charges)
 
-    def copy(self) -> "Kept":
-        return Kept(self._engine, self.values)
-
     def release(self) -> None:
         """It then holds no variable."""
-        with self._engine.pool.locked():
-            self._engine.pool.charge(self.charges, set())
-            self.values = UNSET
+        if (pool := self._pool()) is not None:
+            with pool.locked():
+                pool.charge(self.charges, set())
+                self.values = UNSET
 
     def read(self) -> dict[str, StoredVariable]:
         """The variables that are set. It needs no lock, and waits for no pass."""
         values = self.values
         with device_errors():
-            return {name: values.read(self._engine.device, name) for name in values.layout.shapes}
+            return {name: values.read(self._device, name) for name in values.layout.shapes}

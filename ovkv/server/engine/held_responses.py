@@ -62,7 +62,7 @@ class HeldResponses:
         if is_too_large or not 0 < length <= self._model.cut_independent_tokens:
             return
         self.forget(job.response_id)  # On Ray a call may run twice.
-        keys, (pages,) = sequence.prompt.keys(sequence.reply_ids)[:length], request._page_table()
+        keys, (pages,) = sequence.prompt.keys(sequence.reply_ids)[:length], request._page_table(needs_values=False)
         self._held[job.response_id] = _Held(request.fork(), job.cache_scope, keys, pages)  # A fork has no spares.
         self._holders.update(pages)
         self._shrink_to(self._most_pages, [])
