@@ -39,7 +39,7 @@ def gathered(places: Iterable[tuple[Node, Place]]) -> Places:
     for node, place in places:
         if len(place.pairs):
             parts[node].append(place)
-    return {node: Place(*map(np.concatenate, zip(*each, strict=True))) for node, each in parts.items()}
+    return {node: Place(*np.concatenate(each, 1)) if each[1:] else each[0] for node, each in parts.items()}
 
 
 class Tracker:
@@ -101,9 +101,11 @@ class Tracker:
             self._origins[node, width] = self._find_origins(node, width)
         if (origins := self._origins[node, width]) is None:
             return None
-        numbers, moved = origins[self.draw_of(place.pairs) % len(origins), place.rows] - 1, []
+        numbers, moved = origins[self.draw_of(place.pairs) if len(origins) > 1 else 0, place.rows] - 1, []
         if numbers.min() < 0:
             raise Unsure  # gathered from out of range
+        if len(carried) == 1:
+            return [(carried[0], Place(place.pairs, numbers))]
         for source in carried:
             count = prod(self.shape(source, width))
             own = (numbers >= 0) & (numbers < count)
