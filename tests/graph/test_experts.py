@@ -100,12 +100,16 @@ def listed(t, matrix=floats, layers=(gated,) * EXPERTS, capacity=None, route=rou
     yield total
 
 
-def in_order(x, choices, weights):
-    """The pairs' tokens and weights in the order of their experts, and where each expert's end."""
-    flat = ops.reshape(choices, ints(-1), False)
-    order = ops.convert(
+def argsort(x):
+    flat = ops.reshape(x, ints(-1), False)
+    return ops.convert(
         ops.topk(flat, ops.squeeze(length(flat), ints(0)), 0, "min", "value", stable=True).output(1), "i64"
     )
+
+
+def in_order(x, choices, weights):
+    """The pairs' tokens and weights in the order of their experts, and where each expert's end."""
+    order = argsort(choices)
     counts = ops.reduce_sum(scattered(x, choices, filled(ONE, ops.shape_of(choices)), ZERO), ints(0))
     weights = ops.gather(ops.reshape(weights, ints(-1, 1), False), order, ZERO)
     return ops.divide(order, np.int64(SLOTS)), weights, ops.cum_sum(counts, ZERO)
@@ -129,7 +133,18 @@ def grouped(t, matrix=floats, shift=0):
     yield added_at(x, tokens, ops.multiply(results, weights))
 
 
-FORMS = [weighted, scaled_before, listed, sliced, grouped]
+def put_back(t, matrix=floats):
+    """Sorted for the products, and then in the tokens' order again."""
+    x, choices, weights = router(t)
+    tokens, _, ends = in_order(x, choices, weights)
+    product = partial(grouped_matmul, offsets=ops.convert(ends, "i32"))
+    gate, up = (product(ops.gather(x, tokens, ZERO), matrix(t, EXPERTS, INNER, WIDTH)) for _ in range(2))
+    results = product(ops.multiply(ops.swish(gate), up), matrix(t, EXPERTS, WIDTH, INNER))
+    results = ops.reshape(ops.gather(results, argsort(argsort(choices)), ZERO), ints(-1, SLOTS, WIDTH), False)
+    yield ops.reduce_sum(ops.multiply(results, ops.unsqueeze(weights, ints(2))), ints(1))
+
+
+FORMS = [weighted, scaled_before, listed, sliced, grouped, put_back]
 
 
 def in_groups(t, *shape, kind="u4", zero_points=0):
@@ -151,8 +166,10 @@ def assert_is_routed(graph):
     assert ops_of(graph).count("linear") == ops_of(graph).count("top_indices") == 1  # the router's
 
 
+@pytest.mark.parametrize("slots", [1, SLOTS])
 @pytest.mark.parametrize("form", FORMS)
-def test_each_form_becomes_two_compressed_products(form):
+def test_each_form_becomes_two_compressed_products(form, slots, monkeypatch):
+    monkeypatch.setitem(globals(), "SLOTS", slots)
     graph = assert_matches_openvino(partial(form, matrix=in_groups))
     assert_is_routed(graph)
     assert kinds(graph) == {"u4"}
@@ -288,8 +305,8 @@ NEAR_MISSES = {
 
 
 @pytest.mark.parametrize("name", NEAR_MISSES)
-def test_what_only_looks_like_routing_is_left(name):
-    assert not products(assert_matches_openvino(NEAR_MISSES[name]))
+def test_what_only_looks_like_routing_computes_every_expert(name):
+    assert all(node.shape[1] == EXPERTS for node in assert_matches_openvino(NEAR_MISSES[name]).nodes_of(Experts))
 
 
 def test_groups_that_are_not_the_choices_are_still_read_one_by_one():

@@ -6,7 +6,7 @@ import openvino.opset15 as ops
 import pytest
 
 from ovkv.graph.analysis.fusion import group_nodes
-from ovkv.graph.ops import Linear
+from ovkv.graph.ops import Experts
 from tests.graph.trials import assert_matches_openvino, ints, ops_of
 
 WIDTH = 32
@@ -128,7 +128,7 @@ def test_half_weights_stay_half(kind):
     assert assert_matches_openvino(case).outputs[0].node.op.weights[0].kind == kind
 
 
-def test_stacked_experts_stay_compressed_and_gated():
+def test_stacked_matrices_stay_compressed():
     def case(t):
         def product(x):
             matrices = ops.reshape(
@@ -140,8 +140,7 @@ def test_stacked_experts_stay_compressed_and_gated():
         yield product(ops.multiply(ops.swish(product(x)), product(x)))
 
     graph = assert_matches_openvino(case)
-    assert ops_of(graph) == ["linear"] * 6 + ["concat"]
-    assert {weight.kind for op in graph.nodes_of(Linear).values() for weight in op.weights} == {"u4"}
+    assert [weight.kind for op in graph.nodes_of(Experts).values() for (weight,) in op.weights] == ["u4"] * 9
 
 
 def hidden(t, scores, value):

@@ -146,12 +146,10 @@ def _mixes_tokens(node: Node) -> bool:
             return _follows_step(node.inputs[1].shape[2])
         case ops.MatMul():
             return _follows_step(shape[-1])
-        case ops.Reduce():  # routing to experts counts tokens, in whole numbers
-            return node.dtype == F32 and _follows_step(*(shape[axis] for axis in node.op.axes))
-        case ops.CumSum():
+        case ops.Reduce():
+            return _follows_step(*(shape[axis] for axis in node.op.axes))
+        case ops.CumSum() | ops.TopIndices():
             return _follows_step(shape[node.op.axis])
-        case ops.TopIndices():  # and sorts all of them
-            return _follows_step(shape[node.op.axis]) and node.shape != shape
         case ops.Slice():
             return any(stride != 1 and _follows_step(dim) for stride, dim in zip(node.op.strides, shape, strict=True))
         case ops.Concat():

@@ -39,24 +39,23 @@ class WeightRules:
         if not matrix.constant or 0 in matrix.shape:
             return None
         if matrix.rank == 3 == data.rank:
-            return self._experts(rewrite.build, node)
+            return self._stacked(rewrite.build, node)
         if matrix.rank != 2:
             return None
         swapped = isinstance(matrix.op, ops.Transpose)
         weight = self._weight(matrix.inputs[0] if swapped else matrix, transposed=not swapped)
         return rewrite.build.node(ops.Linear((weight,)), [data], F32, node.shape)
 
-    def _experts(self, build: Builder, node: Node) -> Node | None:
-        """matmul(x [E, rows, K], constant [E, K, N])  ->  concat(linear(x[0]), linear(x[1]), ...)"""
+    def _stacked(self, build: Builder, node: Node) -> Node | None:
+        """matmul(x [E, rows, K], constant [E, K, N])  ->  experts(x), of which each row chooses all"""
         data, matrices = node.inputs
-        if matrices.shape[0] != node.shape[0]:
+        count, rows, outputs = static(matrices.shape[0]), *node.shape[1:]
+        if count != node.shape[0] or count > ops.MOST_EXPERTS or data.shape[0] not in (1, count):
             return None
-        shape = (1, *node.shape[1:])
-        linears = [
-            build.node(ops.Linear((weight,)), [_part(build, data, expert)], F32, shape)
-            for expert, weight in enumerate(self.stack(build, matrices))
-        ]
-        return build.concat(linears, 0)
+        op = ops.Experts(tuple((weight,) for weight in self.stack(build, matrices)))
+        choices = build.broadcast(build.constant(range(count), I32), (rows, count))
+        products = build.node(op, [build.move_axis(data, 0, 1), choices], F32, (rows, count, outputs))
+        return build.move_axis(products, 1, 0)
 
     def _embedding(self, rewrite: Rewriter, node: Node) -> Node | None:
         """gather(constant [N, K], checked indices)  ->  embedding(indices)"""
@@ -137,23 +136,6 @@ def _entry(build: Builder, node: Node, index: int) -> Node:
     elif isinstance(node.op, ops.Reshape) and node.inputs[0].shape[:1] == (count,):
         return build.reshape(_entry(build, node.inputs[0], index), shape)
     return build.entry(node, 0, index % count)
-
-
-def _part(build: Builder, node: Node, index: int) -> Node:
-    """node[index : index + 1] of a stack of matrices, without computing the stack where that can be avoided."""
-    if node.rank < 3 or node.shape[0] == 1:
-        return node
-    shape = (1, *node.shape[1:])
-    if node.op == ops.Concat(0) and len(node.inputs) == node.shape[0]:
-        if all(part.shape == shape for part in node.inputs):
-            return node.inputs[index]
-    elif isinstance(node.op, ops.Map) and not node.constant:
-        return build.node(node.op, [_part(build, x, index) for x in node.inputs], node.dtype, shape)
-    elif isinstance(node.op, ops.Reshape) and isinstance(node.inputs[0].op, ops.Broadcast):
-        repeated, once = node.inputs[0], node.inputs[0].inputs[0]
-        if repeated.shape == (node.shape[0], *once.shape[1:]) and once.shape[0] == 1:
-            return build.reshape(once, shape)
-    return build.slice(node, {0: (index, 1, 1)})
 
 
 def _bytes(array: np.ndarray) -> np.ndarray:

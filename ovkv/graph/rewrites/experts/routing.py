@@ -15,7 +15,7 @@ from ovkv.graph.builder import Builder
 from ovkv.graph.dims import is_static, static, volume
 from ovkv.graph.functions import Fn, Fold
 from ovkv.graph.host import compute, scalar
-from ovkv.graph.ir import F32, I32, Graph, Node
+from ovkv.graph.ir import F32, I32, Graph, Node, ordered
 from ovkv.graph.rewrites.engine import Rewriter, Rule, either_order
 from ovkv.graph.rewrites.experts.places import Place, Places, Tracker, Unsure, gathered
 from ovkv.graph.rewrites.weights import WeightRules
@@ -233,6 +233,8 @@ class _Rebuilder:
         own, size = pairs % routes.draws[0].size, volume(node.shape)
         token = own // routes.slots
         if size == routes.rows * width and (rows == token).all():
+            if routes.slots == 1 < width and routes.choices in ordered([node], lambda x: x is routes.choices):
+                return None  # with one slot, an expert's results lie as the tokens do
             return build.reshape(node, (routes.rows, 1, width))
         if width == 1 and size == routes.rows * routes.slots and (rows == own).all():
             return build.reshape(node, (routes.rows, routes.slots, 1))
