@@ -93,6 +93,7 @@ INLINE void finish(const Query *query, global float *output) {
 }
 
 kernel void dense_attention(WORK_ITEM DENSE_ARGUMENTS) {
+    FIND_OPERANDS;
     const int first_query = get_group_id(0) * TILE;
     const int query_count = min(TILE, operands.query_count - first_query);
     Query held[TILE];
@@ -115,4 +116,4 @@ kernel void dense_attention(WORK_ITEM DENSE_ARGUMENTS) {
     NO_UNROLL for (int q = 0; q < query_count; q++) finish(held + q, OUTPUT_OF(first_query + q));
 }
 
-MEGAKERNEL_ENTRY(dense_attention, (item, THREE_BUFFERS(0), BUFFER(3), BUFFER(4), VALUE_AT(Operands, 5)))
+MEGAKERNEL_ENTRY(dense_attention, (item, SIX_BUFFERS(0), VALUE_AT(Operands, 6)))

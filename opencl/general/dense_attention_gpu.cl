@@ -14,6 +14,7 @@
 kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void dense_attention(DENSE_ARGUMENTS) {
     local float key_chunk[LANES * (CHUNK + 1)], scores[TILE * LANES], maxima[LANES];
     local float8 query_chunk[CHUNK], weights[LANES];
+    FIND_OPERANDS;
     const int lane = get_local_id(0), first_query = get_group_id(0) * TILE, last_query = operands.query_count - 1;
     // Queries past the last repeat it, and their results are dropped.
 #define QUERY(q) min(first_query + q, last_query)

@@ -108,7 +108,7 @@ class _Checks:
 
     def shared_passes(self) -> str:
         engine = self._compiled._engine
-        if not engine.plan.packable:
+        if not engine.plan.shares_passes:
             raise _NotApplicable("requests take turns on this model; `ovkv explain` says why")
         alone = self._alone
         with ExitStack() as stack:

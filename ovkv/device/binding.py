@@ -5,13 +5,14 @@ say where they lie (PassMemory); the executor makes a Binding of that, whether o
 that touches state takes its buffers from the Binding as it is enqueued.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyopencl as cl
 
+from ovkv.device.slot_tables import Access, SlotTable, SlotUse
 from ovkv.device.tables import DeviceTables, Span
 from ovkv.graph.ir import Node
 
@@ -21,7 +22,10 @@ class PassMemory:
     spans: list[Span] = field(default_factory=list)  # each sequence's new tokens and its page table
     pages: list[np.ndarray] = field(default_factory=list)  # all that the running steps hold
     page_copies: list[np.ndarray] = field(default_factory=list)  # sources and targets, to copy before any append
-    slots: list[tuple[Any, Any]] = field(default_factory=list)  # the values that each kind reads, and writes
+    slots: list[SlotUse] = field(default_factory=list)
+    # A chunk that finds variables unset first runs their initializers, on a slot that `fills` give the others' values.
+    initial_slots: list[SlotUse] = field(default_factory=list)
+    fills: list[Callable[[], None]] = field(default_factory=list)
 
 
 class Output(NamedTuple):
@@ -42,7 +46,7 @@ class Binding(NamedTuple):
 
     tables: DeviceTables | None
     paged: Mapping[str, VariableOutputs]
-    dense_reads: Mapping[str, tuple[cl.Buffer, int]]
+    slots: Mapping[Access, Sequence[SlotTable]]
     packed_biases: Mapping[Node, cl.Buffer]
 
 

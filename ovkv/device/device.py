@@ -64,7 +64,7 @@ class Device:
         self.programs = ProgramCache(self.context, self.cache)
         self.meter = Meter(self.queue)
         self.megakernel = Megakernel(self.meter, self.programs, info.compute_units)
-        self._linking = False
+        self.is_linking = False
         self._unchecked_bytes = 0
         # Other drivers for CPUs may not announce the processor's instruction, but use it.
         announced = handle.single_fp_config & cl.device_fp_config.FMA
@@ -120,11 +120,11 @@ class Device:
     @contextmanager
     def linking(self) -> Iterator[None]:
         """Once for a device: the linkable kernels that are made inside belong to its megakernel."""
-        self._linking = True
+        self.is_linking = True
         try:
             yield
         finally:
-            self._linking = False
+            self.is_linking = False
         self.megakernel.link()
 
     @contextmanager
@@ -144,7 +144,7 @@ class Device:
             gate.set_status(cl.command_execution_status.COMPLETE)
 
     def linkable_kernel(self, source: Source, name: str) -> Kernel:
-        return self.megakernel.kernel(source) if self._linking else self.kernel(source, name)
+        return self.megakernel.kernel(source) if self.is_linking else self.kernel(source, name)
 
     def enqueue(
         self,

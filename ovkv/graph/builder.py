@@ -93,7 +93,7 @@ class Builder:
             sources = frozenset({op.name})
             is_index = dtype.kind == "b" or (dtype.kind == "i" and dtype.itemsize >= 4)
             on_device = not (is_index or op.is_table or op.name in POSITIONAL_INPUTS)
-        elif isinstance(op, ops.Read | ops.LoopInput):
+        elif isinstance(op, ops.Read | ops.Load | ops.LoopInput):
             sources = frozenset({STATE})
         varies = sources or on_device or not dims.is_static(shape) or op.dims
         constant = not varies and all(source.constant for source in inputs)

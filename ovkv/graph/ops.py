@@ -2,12 +2,13 @@
 
 from enum import StrEnum, auto
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
 from ovkv.graph.dims import Dim, Shape, volume
 from ovkv.graph.functions import Fn, Fold
-from ovkv.graph.ir import Graph, Op, Stored
+from ovkv.graph.ir import Graph, Op, Stored, VariableKind
 from ovkv.graph.specs import HeadLayout, Visibility
 from ovkv.graph.weight import NormSpec, Weight
 
@@ -261,7 +262,7 @@ class DenseAttention(DeviceOp, type_name="dense_attention"):
 
 
 class Halve(DeviceOp, type_name="halve"):
-    """(data), as f16, which only a Read and DenseAttention take."""
+    """(data), as f16, which only variables and attention take."""
 
 
 class Append(DeviceOp, type_name="append"):
@@ -282,6 +283,47 @@ class PagedAttention(DeviceOp, type_name="paged_attention"):
     visibility: Visibility
     sink_logits: tuple[float, ...] | None
     soft_cap: float = 0
+
+
+class Column(NamedTuple):
+    """A variable's place in the table of its kind's slots."""
+
+    name: str
+    kind: VariableKind
+    place: int
+    columns: int
+
+
+class Load(DeviceOp, type_name="load"):
+    """(a Store that must come first, if any): a variable, from the slots."""
+
+    column: Column
+
+
+class Store(DeviceOp, type_name="store"):
+    """(value, a Load that must come first, if any), to the slots. It has no value."""
+
+    column: Column
+
+
+class StoredHeads(NamedTuple):
+    """Key k of head h starts at element start + h * (head + head_per_key * keys) + k * row of a sequence's value."""
+
+    column: Column
+    dtype: np.dtype
+    start: int
+    head: int
+    head_per_key: int
+    row: int
+    per_key: int  # the value's elements, divided by its keys
+
+
+class CrossAttention(DeviceOp, type_name="cross_attention"):
+    """(queries, bias from the host if any), over write-once variables where they lie in the slots."""
+
+    scale: float
+    keys: StoredHeads
+    values: StoredHeads
 
 
 View = Transpose | Slice | Broadcast | Windows  # strides can stand for these

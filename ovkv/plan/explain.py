@@ -33,6 +33,8 @@ def primitive_name(node: Node, plan: Plan) -> str:
             return "RoPE + " * (op.layout.partners is not None) + f"paged attention({mask})"
         case ops.DenseAttention():
             return f"attention({'causal' if op.reach is not None else 'bias' if len(node.inputs) > 3 else 'all'})"
+        case ops.CrossAttention():
+            return f"attention({'bias' if len(node.inputs) > 1 else 'all'}) in slots"
         case ops.Halve():
             return "round to f16"
         case ops.Loop():
@@ -47,7 +49,7 @@ def primitive_name(node: Node, plan: Plan) -> str:
 def explain(graph: Graph, plan: Plan, formats: Mapping[str, PageFormat]) -> str:
     primitives = Counter(
         " + ".join(primitive_name(part, plan) for part in group.functions or [node])
-        for node, group in plan.groups.items()
+        for node, group in plan.all_groups.items()
     )
     variables = Counter(
         f"paged {variable.role}, {formats[variable.name].precision}"
@@ -57,7 +59,8 @@ def explain(graph: Graph, plan: Plan, formats: Mapping[str, PageFormat]) -> str:
     )
     lines = [f"Primitives ({primitives.total()}):", *(f"{count:6}  {name}" for name, count in primitives.items())]
     lines += [f"Variables ({variables.total()}):", *(f"{count:6}  {name}" for name, count in variables.items())]
-    lines.append("Packable: yes" if plan.packable else f"Packable: no, {plan.obstacle}")
+    sharing = "yes" if plan.packable else "yes, as a batch of steps of one length"
+    lines.append(f"Packable: {sharing}" if plan.shares_passes else f"Packable: no, {plan.obstacle}")
     cuts = plan.cuts
     extent = f"up to {cuts.independent_tokens} tokens; then" if cuts.independent_tokens else "no,"
     verdict = f"{extent} {cuts.reason}" if cuts.reason else "yes"

@@ -55,7 +55,7 @@ class Loop:
 
     def commands(self, frame: Frame) -> Iterator[Command]:
         device, node, op, body = self._device, self._node, self._op, self.body
-        program = body.program(frame.sizes, ())
+        program = body.program(frame.sizes)
         inner, result, offsets = program.frame.buffers, frame.buffers[node], evaluate_shape(op.offsets, frame.sizes)
         once = [
             _Copy(inner[feed], device.upload(value), value.nbytes)

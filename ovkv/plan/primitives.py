@@ -4,11 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from math import prod
 
-import numpy as np
 import pyopencl as cl
 
 from ovkv.device.binding import Binding
-from ovkv.device.device import Device
 from ovkv.errors import UnsupportedModelError
 from ovkv.graph import ops
 from ovkv.graph.analysis.fusion import Group
@@ -17,7 +15,7 @@ from ovkv.graph.dims import Expr, static
 from ovkv.graph.ir import Node
 from ovkv.kernels.attention.paged import AttentionSpec
 from ovkv.kernels.families.family import KernelFamily
-from ovkv.kernels.general.dense_attention import DenseAttention
+from ovkv.kernels.general.dense_attention import CrossAttention, DenseAttention
 from ovkv.kernels.general.elementwise import Concat, Elementwise
 from ovkv.kernels.general.primitives import AlongAxis, Gather, Halve, MatMul
 from ovkv.kernels.general.recurrent import Recurrent
@@ -44,12 +42,12 @@ def create_primitive(
             return _AttentionPrimitive(node, op, group, family, formats)
         case ops.DenseAttention():
             return DenseAttention(family, node, op, group)
+        case ops.CrossAttention():
+            return CrossAttention(family, node, op, group)
         case ops.Recurrent():
             return Recurrent(family, node, op)
         case ops.LoopResult():
             return LoopResult(family.device, node, op)
-        case ops.Read():
-            return _Read(node, op, family.device)
         case ops.Reduce() | ops.CumSum() | ops.TopIndices() | ops.Scatter():
             return AlongAxis(family, node, op)
         case ops.Gather():
@@ -141,26 +139,3 @@ class _AttentionPrimitive:
             bias = binding.packed_biases[self._bias]
         key, value = binding.paged[self._key], binding.paged[self._value]
         self._attention.enqueue(binding.tables, key, value, bias, self._appends)
-
-
-class _Read:
-    """Copies a dense variable, or its initial value while it is unset, into scratch memory."""
-
-    def __init__(self, node: Node, op: ops.Read, device: Device) -> None:
-        self._node, self._variable = node, op.variable
-        self._device = device
-
-    def commands(self, frame: Frame) -> Iterator[Command]:
-        node, target = self._node, frame.buffers[self._node]
-        nbytes = prod(frame.shape(node)) * node.dtype.itemsize
-        initial = frame.buffers[node.inputs[0]] if node.inputs else None
-
-        def enqueue(binding: Binding) -> None:
-            source, offset = binding.dense_reads.get(self._variable, (initial, 0))
-            self._device.megakernel.flush()
-            if source is None:
-                cl.enqueue_fill_buffer(self._device.queue, target, np.zeros(1, np.uint8), 0, nbytes)
-            else:
-                cl.enqueue_copy(self._device.queue, target, source, byte_count=nbytes, src_offset=offset)
-
-        yield enqueue

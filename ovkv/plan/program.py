@@ -1,6 +1,5 @@
 """A plan at one set of sizes."""
 
-from collections.abc import Collection
 from typing import NamedTuple, Protocol
 
 from ovkv.device.megakernel import Task
@@ -15,7 +14,6 @@ class Program(NamedTuple):
 
     frame: Frame
     commands: list[tuple[Node, Command | Task]]
-    skipped: frozenset[Node]  # what only the initializers of variables that are set would read or compute
 
 
 class Body(Protocol):
@@ -24,6 +22,6 @@ class Body(Protocol):
     feeds: list[Node]
     host: Feeds
 
-    def program(self, sizes: Sizes, set_variables: Collection[str]) -> Program: ...
+    def program(self, sizes: Sizes) -> Program: ...
 
     def release_scratch(self) -> None: ...

@@ -21,6 +21,7 @@ class Scratch:
         self._device = device
         self._slots: dict[Node, int] = {node: slot for slot, node in enumerate(feeds)}
         last_use = {source: node for node, sources in computed.items() for source in sources}
+        last_use = {node: node for node in computed} | last_use
         for node in kept:
             last_use.pop(node, None)
         count, free = len(feeds), list[int]()
@@ -29,7 +30,7 @@ class Scratch:
                 free.append(count)
                 count += 1
             self._slots[node] = free.pop()
-            free += sorted({self._slots[x] for x in sources if last_use.get(x) is node and x in self._slots})
+            free += sorted({self._slots[x] for x in (*sources, node) if last_use.get(x) is node and x in self._slots})
         needs = {(slot, node.dtype.itemsize, node.shape) for node, slot in self._slots.items()}
         self._needs: dict[tuple[int, int, Shape], frozenset[str]] = {need: names_in(need[2]) for need in needs}
         self.size_names = frozenset[str]().union(*self._needs.values())

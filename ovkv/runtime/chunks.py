@@ -1,6 +1,6 @@
 """Cuts a step into chunks, one for each pass, and computes the host's part of each."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,8 +43,10 @@ class ChunkInputs:
     first: int
     tokens: int
     sizes: dict[str, int]
+    arrays: Mapping[str, np.ndarray]  # the model's inputs, unless the plan is packable
     feeds: list[np.ndarray]  # for plan.feeds; in a packable plan, each is [rows, width]
     biases: list[np.ndarray]  # for plan.packed_biases
+    stack_key: Hashable = None  # in a stackable plan, chunks may share a pass if theirs are equal
 
 
 class Chunker:
@@ -104,10 +106,12 @@ class Chunker:
         plan, sizes, arrays = self._plan, self.inputs.sizes, self.inputs.arrays
         if tokens < self.tokens and (plan.biases or not plan.packable):
             sizes, arrays = self._as_step(first, tokens, dense)
+        biases = plan.bias_host.run(sizes, arrays) if plan.packed_biases else []
         if plan.packable:
             feeds = [self._slice(*pair, first, tokens) for pair in zip(plan.feeds, self._row_feeds, strict=True)]
-            return ChunkInputs(first, tokens, sizes, feeds, plan.bias_host.run(sizes, arrays) if plan.biases else [])
-        return ChunkInputs(first, tokens, sizes, plan.host.run(sizes, arrays), [])
+        else:
+            feeds = plan.host.run(sizes, arrays)
+        return ChunkInputs(first, tokens, sizes, arrays, feeds, biases, plan.stack and plan.stack.key(sizes, feeds))
 
     def _as_step(self, first: int, tokens: int, dense: Shapes) -> tuple[dict[str, int], Mapping[str, np.ndarray]]:
         arrays, past = chunk_of(self._graph, self.inputs.arrays, self._past, first, tokens), self._past + first

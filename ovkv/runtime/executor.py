@@ -1,5 +1,6 @@
-"""Runs one pass on the device: the next tokens of some steps, as the rows of one matrix."""
+"""Runs one pass on the device: the next tokens of some steps, as the rows of one matrix or as one batch."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 from itertools import accumulate
@@ -9,13 +10,15 @@ import numpy as np
 import pyopencl as cl
 
 from ovkv.device.binding import Binding, PassMemory, bind_pages
+from ovkv.device.slot_tables import Access, SlotTable, build_places
 from ovkv.device.system.memory import OutOfMemory, require_address_space
 from ovkv.device.tables import DeviceTables, build_tables
 from ovkv.errors import DeviceError
-from ovkv.graph.dims import BATCH, SELECTED, TOKENS
+from ovkv.graph.dims import BATCH, SELECTED, TOKENS, evaluate
 from ovkv.graph.ir import Node
 from ovkv.kernels.primitive import Frame, enqueue
 from ovkv.plan.program import Program
+from ovkv.plan.routine import Routine
 from ovkv.runtime.chunks import ChunkInputs
 from ovkv.runtime.engine import Engine
 from ovkv.runtime.step import Chunk
@@ -25,13 +28,12 @@ class Executor:
     """Used only by whoever holds the engine's device lock. A pass commits nothing, so it can be run again."""
 
     def __init__(self, engine: Engine) -> None:
-        self._graph, self._plan, self._device = engine.graph, engine.plan, engine.device
+        self._plan, self._device, self._slots = engine.plan, engine.device, engine.slots
         self._pool, self._buffers, self.profiling = engine.pool, engine.buffers, engine.config.profiling
-        self._slots = engine.slots
         self._transfers: list[cl.Event] = []  # dropping the event of a running copy would block
 
     def run(self, chunks: Sequence[Chunk]) -> None:
-        """A plan that is not packable takes one chunk."""
+        """Several need a packable plan, or a stackable one and equal keys."""
         try:
             require_address_space(0, "a step")
             tables = self._run(chunks)
@@ -56,62 +58,104 @@ class Executor:
                 chunk.step.passes.append((tables, slice(end - chunk.rows, end)))
 
     def _run(self, chunks: Sequence[Chunk]) -> DeviceTables | None:
-        inputs, memory = [step.next_inputs(tokens) for step, tokens in chunks], PassMemory()
-        with self._pool.locked():
-            for (step, _), coming in zip(chunks, inputs, strict=True):
-                for kind in step.variables:
-                    kind.bind(coming, memory)
-        tables = self._upload_tables(memory) if self._buffers.formats else None
-        self._slots.cover(written.slot for _, written in memory.slots if written.slot)
-        self._slots.shrink(self._pool.dense_bytes)
-        reads = {name: values.where(name) for values, _ in memory.slots for name in values.layout.shapes}
+        plan, inputs, memory = self._plan, [step.next_inputs(tokens) for step, tokens in chunks], PassMemory()
+        starting = self._bind(chunks, inputs, memory)
+        for chunk, coming, own in starting:
+            self._initialize(chunk, coming, own)
+        tables = self._upload_tables(plan, memory) if self._buffers.formats else None
         selected = _selected_rows(chunks)
-        sizes = inputs[0].sizes | {SELECTED.name: len(selected)}
-        if self._plan.packable:
-            sizes = {BATCH.name: 1, TOKENS.name: sum(chunk.rows for chunk in chunks), SELECTED.name: len(selected)}
-        program = self._plan.program(sizes, reads)
-        with self._device.queue_held() if self._plan.has_megakernel and not self.profiling else nullcontext():
-            self._upload_feeds(inputs, selected, program)
-            paged = bind_pages(self._buffers.parts, tables) if tables else {}
-            self._enqueue(program, Binding(tables, paged, reads, self._upload_biases(inputs)), chunks)
-            self._assign(memory, program.frame)
+        if plan.packable:
+            sizes = {BATCH.name: 1, TOKENS.name: sum(chunk.rows for chunk in chunks)}
+        else:
+            sizes = plan.stack.sizes([x.sizes for x in inputs]) if plan.stack and len(inputs) > 1 else inputs[0].sizes
+        program = plan.program(sizes | {SELECTED.name: len(selected)})
+        with self._device.queue_held() if plan.has_megakernel and not self.profiling else nullcontext():
+            self._upload_feeds(inputs, selected, program.frame)
+            self._enqueue(program, self._binding(plan, tables, memory, [x.biases for x in inputs]), chunks)
             self.read_outputs(chunks, program.frame)
         self._device.queue.finish()
         return tables
 
-    def _upload_tables(self, memory: PassMemory) -> DeviceTables:
-        self._buffers.cover(self._pool, memory.pages)
-        tables = DeviceTables(self._plan.pass_buffers, build_tables(memory.spans, has_bias=bool(self._plan.biases)))
+    def _bind(
+        self, chunks: Sequence[Chunk], inputs: Sequence[ChunkInputs], memory: PassMemory
+    ) -> list[tuple[Chunk, ChunkInputs, PassMemory]]:
+        """Gives every page and slot its memory. Returns the chunks that find a variable unset, with their parts."""
+        starting = []
+        with self._pool.locked():
+            for chunk, coming in zip(chunks, inputs, strict=True):
+                spans, slots = len(memory.spans), len(memory.slots)
+                for kind in chunk.step.variables:
+                    kind.bind(coming, memory)
+                if memory.initial_slots:
+                    reads = [use for use in memory.slots[slots:] if not use.access.writes]
+                    own = PassMemory(memory.spans[spans:], slots=memory.initial_slots + reads, fills=memory.fills)
+                    starting.append((chunk, coming, own))
+                    memory.initial_slots, memory.fills = [], []
+        if memory.slots:
+            self._slots.cover(use.slot for use in memory.slots)
+            self._slots.shrink(self._pool.dense_bytes)
+        if self._buffers.formats:
+            self._buffers.cover(self._pool, memory.pages)
         if memory.page_copies:
             self._buffers.copy(*np.concatenate(memory.page_copies, 1))
-        return tables
+        return starting
 
-    def _upload_feeds(self, inputs: Sequence[ChunkInputs], selected: np.ndarray, program: Program) -> None:
-        frame = program.frame
+    def _initialize(self, chunk: Chunk, inputs: ChunkInputs, memory: PassMemory) -> None:
+        """At the chunk's own sizes, so that the others in the pass neither compute it nor need to match it."""
+        routine, given = self._plan.initializers, (inputs.sizes, inputs.arrays)
+        assert routine is not None
+        tables = self._upload_tables(routine, memory) if routine.has_pages else None
+        program = routine.program(inputs.sizes)
+        for fill in memory.fills:
+            fill()
+        for node, values in zip(routine.feeds, routine.host.run(*given), strict=True):
+            self._write(program.frame.buffers[node], values)
+        self._enqueue(program, self._binding(routine, tables, memory, [routine.bias_host.run(*given)]), [chunk])
+        self._device.queue.finish()  # the next may replace its scratch memory
+
+    def _upload_tables(self, routine: Routine, memory: PassMemory) -> DeviceTables:
+        return DeviceTables(routine.pass_buffers, build_tables(memory.spans, has_bias=bool(self._plan.biases)))
+
+    def _upload_feeds(self, inputs: Sequence[ChunkInputs], selected: np.ndarray, frame: Frame) -> None:
+        stack, sizes = self._plan.stack, [chunk.sizes for chunk in inputs]
         for index, node in enumerate(self._plan.feeds):
-            if node not in program.skipped:
-                parts = [chunk.feeds[index] for chunk in inputs]
-                self._write(frame.buffers[node], np.concatenate(parts) if len(parts) > 1 else parts[0])
+            parts = [chunk.feeds[index] for chunk in inputs]
+            if len(parts) > 1:
+                parts[0] = stack.feed(index, parts, sizes) if stack else np.concatenate(parts)
+            self._write(frame.buffers[node], parts[0])
         if self._plan.selected_rows is not None:
             self._write(frame.buffers[self._plan.selected_rows], selected)
 
-    def _upload_biases(self, inputs: Sequence[ChunkInputs]) -> dict[Node, cl.Buffer]:
+    def _binding(
+        self, routine: Routine, tables: DeviceTables | None, memory: PassMemory, biases: Sequence[list[np.ndarray]]
+    ) -> Binding:
+        paged = bind_pages(self._buffers.parts, tables) if tables else {}
+        return Binding(tables, paged, self._bind_slots(routine, memory), self._upload_biases(routine, biases))
+
+    def _bind_slots(self, routine: Routine, memory: PassMemory) -> dict[Access, list[SlotTable]]:
+        uses, tables = defaultdict(list), defaultdict(list)
+        for use in memory.slots:
+            uses[use.access].append(use)
+        for access, each in uses.items():
+            for index, (slots, places) in enumerate(build_places(each)):
+                buffer = routine.pass_buffers.get((access, index), places.nbytes)
+                self._write(buffer, places)
+                tables[access].append(SlotTable(slots, buffer, len(places)))
+        return tables
+
+    def _upload_biases(self, routine: Routine, biases: Sequence[list[np.ndarray]]) -> dict[Node, cl.Buffer]:
         """The chunks' own, one after another."""
         buffers = {}
-        for index, node in enumerate(self._plan.packed_biases):
-            parts = [chunk.biases[index] for chunk in inputs]
-            *offsets, total = accumulate((part.nbytes for part in parts), initial=0)
-            buffers[node] = self._plan.pass_buffers.get(node, total)
-            for part, offset in zip(parts, offsets, strict=True):
-                self._write(buffers[node], part, offset)
+        for node, parts in zip(routine.packed_biases, zip(*biases, strict=True), strict=True):
+            joined = np.concatenate([part.reshape(-1) for part in parts]) if len(parts) > 1 else parts[0]
+            buffers[node] = routine.pass_buffers.get(node, joined.nbytes)
+            self._write(buffers[node], joined)
         return buffers
 
-    def _write(self, buffer: cl.Buffer, values: np.ndarray, offset: int = 0) -> None:
+    def _write(self, buffer: cl.Buffer, values: np.ndarray) -> None:
         if values.size:
             source = np.ascontiguousarray(values)
-            self._transfers.append(
-                cl.enqueue_copy(self._device.queue, buffer, source, dst_offset=offset, is_blocking=False)
-            )
+            self._transfers.append(cl.enqueue_copy(self._device.queue, buffer, source, is_blocking=False))
 
     def _enqueue(self, program: Program, binding: Binding, chunks: Sequence[Chunk]) -> None:
         device, awaited = self._device, binding.tables
@@ -130,23 +174,18 @@ class Executor:
                     step.profile[node] = step.profile.get(node, 0.0) + perf_counter() - started
         device.megakernel.flush()
 
-    def _assign(self, memory: PassMemory, frame: Frame) -> None:
-        for variable in self._graph.variables if memory.slots else ():
-            for _, written in memory.slots:
-                if variable.assigned and variable.name in written.layout.shapes:
-                    written.copy_from(self._device, variable.name, frame.buffers[variable.assigned])
-
     def read_outputs(self, chunks: Sequence[Chunk], frame: Frame) -> None:
-        for index, port in enumerate(self._graph.outputs):
-            offset = 0
-            for chunk in chunks:
-                for target in self._targets(chunk, chunk.step.outputs[index], SELECTED in port.node.shape):
-                    if target.size:
-                        copy = cl.enqueue_copy(
-                            self._device.queue, target, frame.buffers[port.node], src_offset=offset, is_blocking=False
-                        )
-                        self._transfers.append(copy)
-                        offset += target.nbytes
+        for index, (node, outer) in enumerate(self._plan.outputs):
+            targets = [
+                x for each in chunks for x in self._targets(each, each.step.outputs[index], SELECTED in node.shape)
+            ]
+            if len(chunks) > 1 and (count := evaluate(outer, frame.sizes)) > 1:  # the batch is not its first axis
+                targets = [row for rows in zip(*[x.reshape(count, -1) for x in targets], strict=True) for row in rows]
+            offset, queue, source = 0, self._device.queue, frame.buffers[node]
+            for target in targets:
+                if target.size:
+                    self._transfers.append(cl.enqueue_copy(queue, target, source, src_offset=offset, is_blocking=False))
+                    offset += target.nbytes
 
     def _targets(self, chunk: Chunk, output: np.ndarray, is_logits: bool) -> list[np.ndarray]:
         """The contiguous parts of a step's output that this pass fills, in the order of the pass's rows."""

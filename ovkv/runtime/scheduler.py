@@ -12,6 +12,7 @@ from ovkv.errors import Cancelled, DeviceError, as_ovkv_error
 from ovkv.runtime.chunks import PASS_ROWS
 from ovkv.runtime.engine import Engine
 from ovkv.runtime.executor import Executor
+from ovkv.runtime.stacker import SHORTEST_PART, Stacker, part_beside_decoding
 from ovkv.runtime.step import Chunk, Step
 
 _IDLE_SECONDS = 1.0  # then the thread ends, so that an unused model can be collected
@@ -19,9 +20,6 @@ _IDLE_SECONDS = 1.0  # then the thread ends, so that an unused model can be coll
 # is worth at most this share of a pass. A lone request is the only one expected, so it waits for nobody.
 _PATIENCE = 0.5
 _LONGEST_WAIT_SECONDS = 0.02
-# Beside decoding requests, a prompt goes in at least this many passes, so their gaps stay short.
-_PROMPT_PARTS = 8
-_SHORTEST_PART = 16
 
 _schedulers: "weakref.WeakSet[Scheduler]" = weakref.WeakSet()
 
@@ -30,7 +28,8 @@ class Scheduler:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self.executor = Executor(engine)
-        self._packable = engine.plan.packable
+        self._packable, self._shares_passes = engine.plan.packable, engine.plan.shares_passes
+        self._stacker = Stacker() if engine.plan.stackable else None
         self._steps: list[Step] = []
         self._changed = threading.Condition()  # re-entrant, since a finalizer may call soon()
         self._calls: dict[Callable[[], None], None] = {}
@@ -147,8 +146,8 @@ class Scheduler:
             outcomes = dict.fromkeys(steps, as_ovkv_error(failure)) | outcomes
         with self._changed:
             # Every caller that is here now, or about to be answered, is expected for the next pass.
-            self._expected = _callers(self._steps) if self._packable else 0
-            if not self._packable:  # steps take turns, so a long prompt holds nobody up
+            self._expected = _callers(self._steps) if self._shares_passes else 0
+            if not self._shares_passes:  # steps take turns, so a long prompt holds nobody up
                 self._steps = self._steps[1:] + self._steps[:1]
             self._steps = [step for step in self._steps if step not in outcomes]
         for step, error in outcomes.items():
@@ -162,6 +161,8 @@ class Scheduler:
             self.soon(step.driver)
 
     def _choose(self, steps: Sequence[Step]) -> list[Chunk]:
+        if self._stacker:
+            return self._stacker.choose(steps, expects_others=self._expected > _callers(steps))
         if not self._packable:
             return [Chunk(step, step.chunk_tokens) for step in steps[:1]]
         if any(step.uncut_tokens > 1 for step in steps):
@@ -177,14 +178,14 @@ class Scheduler:
                 room -= chunks[-1].rows
         # Prompts share what is left equally, and always get some. If there are too many, half the places go to the
         # oldest, so that all end, and half to the shortest, so that a few tokens never wait for thousands.
-        room = max(room, 2 * _SHORTEST_PART)
-        places = room // _SHORTEST_PART
+        room = max(room, 2 * SHORTEST_PART)
+        places = room // SHORTEST_PART
         oldest, others = prompts[: places // 2], sorted(prompts[places // 2 :], key=_remaining_rows)
         prompts = sorted((oldest + others)[:places], key=_remaining_rows)
         for index, step in enumerate(prompts):
             tokens = min(step.chunk_tokens, room // (len(prompts) - index) // step.batch)
             if decoding or self._expected > _callers(steps):
-                tokens = min(tokens, max(step.tokens // _PROMPT_PARTS, _SHORTEST_PART))
+                tokens = min(tokens, part_beside_decoding(step))
             chunks.append(Chunk(step, max(tokens, 1)))
             room -= chunks[-1].rows
         return chunks

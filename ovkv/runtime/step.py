@@ -114,6 +114,11 @@ class Step:
         return self.remaining_tokens <= 1 + self.drafts
 
     @property
+    def takes_in_encoding(self) -> bool:
+        """Whether its next pass sets write-once variables."""
+        return any(kind.awaits_encoding for kind in self.variables)
+
+    @property
     def uncut_tokens(self) -> int:
         """The least that its next pass must take."""
         return self._chunker.uncut_tokens - self.done_tokens
@@ -126,6 +131,11 @@ class Step:
             if stop > self._pages.length:
                 most = min(most, stop - self._pages.length)
         return max(most, self.uncut_tokens)
+
+    def prepare_cut(self) -> bool:
+        """Whether its next pass may take fewer than `chunk_tokens`."""
+        with self._pool.locked():
+            return all(kind.prepare_cut() for kind in self.variables)
 
     def next_inputs(self, tokens: int) -> ChunkInputs:
         """For the next `tokens` of each sequence."""

@@ -82,12 +82,12 @@ def test_a_decoder_passes_every_check():
 @pytest.mark.parametrize(
     ("model", "skipped"),
     [
-        (exported("5/whisper", "decoder"), {"shared passes", "prefix cache"}),
+        (exported("5/whisper", "decoder"), {"prefix cache"}),
         (exported("5/t5", "encoder"), {"fork", "shared passes", "trim", "save and load", *NEEDING_CUTS}),
         (graphs.recurrent_cell, {"shared passes", "trim", *NEEDING_CUTS}),
         (graphs.bare_concat, {"shared passes", "trim", *NEEDING_CUTS}),
-        (exported("4/mamba"), {"shared passes", "trim", *NEEDING_CUTS}),
-        (exported("4/zamba2"), {"shared passes", "trim", *NEEDING_CUTS}),
+        (exported("4/mamba"), {"trim", *NEEDING_CUTS}),
+        (exported("4/zamba2"), {"trim", *NEEDING_CUTS}),
         (exported("4/qwen2_vl"), {"prefix cache"}),
     ],
     ids=["cross-attention", "stateless", "recurrent", "growing", "mamba", "zamba2", "multimodal"],

@@ -71,7 +71,7 @@ def test_the_initializer_runs_only_while_the_state_is_unset(name):
     def linears_run(past):
         decode(request, compiled, IDS[:1], past, given)
         infos = request.get_profiling_info()
-        assert not any(info.node_type == "read" and info.real_time for info in infos), "write-once state was copied"
+        assert not (past and any(x.node_type in ("load", "store") and x.real_time for x in infos)), "state was copied"
         return sum(info.node_type == "linear" and bool(info.real_time) for info in infos)
 
     first, second = linears_run(0), linears_run(1)

@@ -171,7 +171,7 @@ def test_attention_that_is_written_out(name, axis):
 
 def launches(case):
     graph = assert_matches_openvino(case)
-    return len(group_nodes(graph, graph.roots, packable=False))
+    return len(group_nodes(graph, graph.roots, lambda broadcast: False))
 
 
 def test_a_chain_of_functions_over_views_is_one_launch():

@@ -33,7 +33,7 @@ class Bench(Builder):
 
     def check(self, node, expected):
         plan = Plan(Graph((), (Port("y", node.dtype, node),), ()), self._family, {}, 0)
-        program, queue = plan.program({}, ()), self._device.queue
+        program, queue = plan.program({}), self._device.queue
         assert program.commands
         for feed, values in zip(plan.feeds, plan.host.run({}, self._arrays), strict=True):
             cl.enqueue_copy(queue, program.frame.buffers[feed], np.ascontiguousarray(values))

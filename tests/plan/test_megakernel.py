@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import ovkv
-from ovkv.plan import plan
+from ovkv.plan import plan, routine
 from tests.families.checks import decode, encoded, encoder_feed
 from tests.families.exports import DECODERS, SEQ2SEQ, exported
 from tests.support.compiling import compile_exact, compile_private
@@ -50,7 +50,7 @@ def test_logits_and_state_under_any_chunks_and_neighbours(plain_and_linked):
 
 
 def test_row_counts_that_return_after_scratch_memory_moved(plain_and_linked, monkeypatch):
-    monkeypatch.setattr(plan, "_MOST_KNOWN_SIZES", 3)
+    monkeypatch.setattr(routine, "_MOST_KNOWN_SIZES", 3)
     plain, linked = plain_and_linked()
     request, sizes = linked.create_infer_request(), [2, 1, 2, 1, 40, 2, 1, 3, 4, 2, 40, 1]
     first = step_in_chunks(request, IDS[: sum(sizes)], sizes)

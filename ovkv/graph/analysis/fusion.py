@@ -1,9 +1,10 @@
 """Decides which values a pass stores. Elementwise functions are fused into one launch, and views take none."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ovkv.graph import ops
+from ovkv.graph.analysis.packable import host_bias
 from ovkv.graph.analysis.views import View, broadcast_view, stored_view, view_of
 from ovkv.graph.ir import Graph, Node, ordered
 
@@ -20,8 +21,11 @@ class Group(NamedTuple):
     functions: tuple[Node, ...] = ()  # what is fused, inputs first
 
 
-def group_nodes(graph: Graph, roots: Sequence[Node], packable: bool) -> dict[Node, Group]:
-    """Each node that the device computes and stores, in the order of their launches."""
+def group_nodes(graph: Graph, roots: Sequence[Node], is_fed_whole: Callable[[Node], bool]) -> dict[Node, Group]:
+    """Each node that the device computes and stores, in the order of their launches.
+
+    A broadcast on the host is read through strides, unless it `is_fed_whole`.
+    """
     groups: dict[Node, Group] = {}
     needed = set(roots)
     for node in reversed(graph.nodes):
@@ -29,17 +33,17 @@ def group_nodes(graph: Graph, roots: Sequence[Node], packable: bool) -> dict[Nod
             if isinstance(node.op, ops.Reshape):
                 needed.update(node.inputs)
             else:
-                groups[node] = _group(graph, node, packable)
+                groups[node] = _group(graph, node, is_fed_whole)
                 needed.update(groups[node].operands)
     return dict(reversed(groups.items()))
 
 
-def _group(graph: Graph, node: Node, packable: bool) -> Group:
+def _group(graph: Graph, node: Node, is_fed_whole: Callable[[Node], bool]) -> Group:
     def view(value: Node) -> View:
-        # What a packable plan takes from the host must already be one row a token.
-        return view_of(value, lambda x: x.on_device or (isinstance(x.op, ops.Broadcast) and not packable))
+        return view_of(value, lambda x: x.on_device or (isinstance(x.op, ops.Broadcast) and not is_fed_whole(x)))
 
     functions: tuple[Node, ...] = ()
+    inputs = node.inputs[:-1] if host_bias(node) else node.inputs
     if isinstance(node.op, ops.Map):
         functions = _fused(graph, node)
         views = {x: broadcast_view(view(x), x.shape, node.shape) for x in _leaves(functions) if not x.is_scalar}
@@ -47,10 +51,12 @@ def _group(graph: Graph, node: Node, packable: bool) -> Group:
         views = {node: view(node)}
     elif isinstance(node.op, ops.Concat):
         views = {part: view(part) for part in node.inputs}
-    elif isinstance(node.op, ops.DenseAttention):  # which reads whole rows
-        views = {x: view(x) if view(x).strides[-1] == 1 else stored_view(x) for x in node.inputs}
+    elif isinstance(node.op, ops.DenseAttention | ops.CrossAttention):  # which read whole rows
+        views = {x: view(x) if view(x).strides[-1] == 1 else stored_view(x) for x in inputs}
+    elif isinstance(node.op, ops.Store):
+        return Group(inputs[:1], {})
     elif isinstance(node.op, ops.PagedAttention):  # the first to read a pair of variables appends to them
-        append, *operands = node.inputs
+        append, *operands = inputs
         if graph.users[append][0] is node:
             return Group((*append.inputs, *operands), {}, (append, node))
         return Group(tuple(operands), {})

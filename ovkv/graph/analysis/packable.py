@@ -42,6 +42,12 @@ def attention_bias(node: Node) -> Node | None:
     return node.inputs[-1] if has_bias else None
 
 
+def host_bias(node: Node) -> Node | None:
+    """Its size is each chunk's own, so a pass brings these one after another, and tables say where."""
+    has_bias = attention_bias(node) or (isinstance(node.op, ops.CrossAttention) and len(node.inputs) > 1)
+    return node.inputs[-1] if has_bias and not node.inputs[-1].on_device else None
+
+
 def token_axis(shape: Shape) -> int | None:
     """The one axis that counts tokens, if every other is static or a batch before it."""
     dynamic = _dynamic(shape)
@@ -66,9 +72,7 @@ def _places(shape: Shape) -> tuple[Dim, Dim]:
 
 
 def _varying_inputs(node: Node) -> list[Node]:
-    """Without a bias from the host: attention finds each row's part of that through the tables."""
-    bias = attention_bias(node)
-    inputs = node.inputs[:-1] if bias is not None and not bias.on_device else node.inputs
+    inputs = node.inputs[:-1] if host_bias(node) else node.inputs
     return [source for source in inputs if not source.constant and not isinstance(source.op, ops.Append)]
 
 

@@ -1,7 +1,9 @@
 """Moves flattenings out of the way, where they would keep work from being fused or packed."""
 
+from itertools import accumulate
+
 from ovkv.graph import ops
-from ovkv.graph.dims import Shape, volume
+from ovkv.graph.dims import Shape, volume, with_axis
 from ovkv.graph.ir import Node
 from ovkv.graph.rewrites.engine import Rewriter
 
@@ -37,3 +39,13 @@ def sink_flattening(rewrite: Rewriter, node: Node, old: Node) -> Node | None:
     inputs = [build.reshape(x, (*leading, x.shape[1])) if x in varying else x for x in node.inputs]
     result = build.node(node.op, inputs, node.dtype, (*leading, node.shape[1]))
     return build.reshape(result, node.shape)
+
+
+def undo_concat(rewrite: Rewriter, node: Node, old: Node) -> Node | None:
+    """slice(concat(x, y))  ->  x or y, as where a loop's results were flattened into one"""
+    match node:
+        case Node(ops.Slice(starts, strides), [Node(ops.Concat(axis), parts)]) if set(strides) == {1}:
+            for part, start in zip(parts, accumulate((x.shape[axis] for x in parts), initial=0), strict=False):
+                if (part.shape, starts) == (node.shape, with_axis((0,) * node.rank, axis, start)):
+                    return part
+    return None

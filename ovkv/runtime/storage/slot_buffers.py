@@ -28,6 +28,11 @@ class Slot:
         self.shared = False  # once a fork or a Kept has held it, it is never written again
         self.location: Location | None = None
 
+    def address(self) -> tuple[cl.Buffer, int]:
+        assert self.location is not None
+        slab, offset = self.location
+        return slab.buffer, offset
+
 
 class _Slab:
     def __init__(self, buffer: cl.Buffer) -> None:
@@ -81,9 +86,9 @@ class SlotBuffers:
     def free_ranges(self) -> list[tuple[cl.Buffer, range]]:
         return [(slab.buffer, hole) for slab in self._slabs for hole in slab.holes()]
 
-    def cover(self, slots: Iterable[Slot]) -> None:
+    def cover(self, slots: Iterable[object]) -> None:
         """Gives memory to those that have none. Others may move."""
-        waiting = [slot for slot in slots if slot.location is None]
+        waiting = [slot for slot in dict.fromkeys(slots) if isinstance(slot, Slot) and slot.location is None]
         while waiting:
             if any(slab.take(waiting[0]) for slab in self._slabs):
                 del waiting[0]

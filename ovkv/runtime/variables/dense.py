@@ -9,10 +9,11 @@ from typing import Self
 import numpy as np
 
 from ovkv.device.binding import PassMemory
-from ovkv.errors import CacheFullError
+from ovkv.device.slot_tables import Access, SlotUse
+from ovkv.errors import CacheFullError, InputError
 from ovkv.graph.dims import Sizes, evaluate_shape, names_in
 from ovkv.graph.host import compute
-from ovkv.graph.ir import Variable
+from ovkv.graph.ir import Variable, VariableKind
 from ovkv.graph.sizes import empty_shape
 from ovkv.runtime.chunks import Chunker, ChunkInputs
 from ovkv.runtime.engine import Engine
@@ -25,12 +26,17 @@ from ovkv.state.predictor import KNOWN_SHAPES, ShapePredictor, Usage
 
 
 class DenseVariables(Variables):
+    _kind = VariableKind.DENSE
+
     def __init__(self, engine: Engine, predictor: ShapePredictor, declared: Mapping[str, Variable]) -> None:
         self._engine, self._device, self._pool, self._predictor = engine, engine.device, engine.pool, predictor
         self.declared = declared
         self._dtypes = {name: variable.read.dtype for name, variable in declared.items() if variable.read}
         self._assigned = {name: variable.assigned.shape for name, variable in declared.items() if variable.assigned}
         self._size_names = sorted(names_in(self._assigned.values()))
+        self._is_picked = np.array([name in engine.plan.picked for name in declared])
+        self._has_rows = self._is_picked | [x.shape[:1] == (engine.graph.batch,) for x in declared.values()]
+        self._last_reads: tuple[Layout, list[int], np.ndarray] | None = None
         self.values = UNSET
         self.latest = UNSET  # during a step, as its chunks so far have left them
         self._written = UNSET
@@ -49,6 +55,10 @@ class DenseVariables(Variables):
         self._spares = spares
 
     @property
+    def _is_set(self) -> bool:
+        return len(self.latest.layout.shapes) == len(self.declared)
+
+    @property
     def _writes(self) -> bool:
         return True
 
@@ -64,12 +74,19 @@ class DenseVariables(Variables):
     def _layout(self, sizes: Sizes) -> Layout:
         """Of the values that a chunk of these sizes leaves."""
         key = [sizes[name] for name in self._size_names]
-        if self._planned is None or self._planned[0] != key:
-            shapes = {name: evaluate_shape(shape, sizes) for name, shape in self._assigned.items()}
-            capacity = self._predictor.dense_capacity
-            capacities = {name: capacity(name, shape, self._dtypes[name].itemsize) for name, shape in shapes.items()}
-            self._planned = key, Layout(shapes, self._dtypes, capacities)
+        if self._planned and self._planned[0] == key and self._is_set:
+            return self._planned[1]
+        shapes = {name: evaluate_shape(shape, sizes) for name, shape in self._assigned.items()}
+        capacity = self._predictor.dense_capacity
+        capacities = {name: capacity(name, shape, self._dtypes[name].itemsize) for name, shape in shapes.items()}
+        if not self._is_set:  # the values that it starts from go into the same slot
+            starts = Layout(self._shapes_read(sizes), self._dtypes, {})
+            capacities = {name: max(nbytes, starts.nbytes(name)) for name, nbytes in capacities.items()}
+        self._planned = key, Layout(shapes, self._dtypes, capacities)
         return self._planned[1]
+
+    def _shapes_read(self, sizes: Sizes) -> dict[str, tuple[int, ...]]:
+        return {name: evaluate_shape(variable.shape, sizes) for name, variable in self.declared.items()}
 
     def _make_spares(self, layout: Layout, count: int) -> None:
         fitting = [x for x in self._spares if x.charge.nbytes == layout.slot_bytes[0] and _fits(layout, x)][:count]
@@ -84,7 +101,34 @@ class DenseVariables(Variables):
             if not (self._spares and _fits(layout, self._spares[0])):
                 self._make_spares(layout, 1)  # the step was cut finer than planned, or a variable shrinks in it
             self._written = Values(self._spares[0], layout)
-        memory.slots.append((self.latest, self._written))
+        slot, layout = self.latest if self._is_set else self._bind_initializers(chunk.sizes, memory)
+        assert slot is not None and self._step is not None
+        beams = self._step.inputs.beams.tolist() if self._engine.plan.picked and not chunk.first else None
+        reads = self._extents_read(layout, beams or list(range(self._step.batch)))
+        memory.slots.append(SlotUse(Access(self._kind, writes=False), slot, reads))
+        if self._kind is VariableKind.DENSE:
+            memory.slots.append(SlotUse(Access(self._kind, writes=True), self._spares[0], self._written.layout.extents))
+
+    def _bind_initializers(self, sizes: Sizes, memory: PassMemory) -> Values:
+        """The values that they leave in the spare, beside copies of the variables that are set."""
+        slot, given = self._spares[0], self.latest
+        start = Values(slot, Layout(self._shapes_read(sizes), self._dtypes, self._written.layout.capacities))
+        unset = start.layout.extents * [[[1, name not in given.layout.shapes] for name in self.declared]]
+        memory.fills += [partial(start.copy_from, self._device, name, given) for name in given.layout.shapes]
+        memory.initial_slots.append(SlotUse(Access(self._kind, writes=True), slot, unset))
+        return start
+
+    def _extents_read(self, layout: Layout, beams: list[int]) -> np.ndarray:
+        """For each sequence. A picked variable's rows go by the beams, and any other's stay in their order."""
+        if self._last_reads is None or self._last_reads[:2] != (layout, beams):
+            held = np.array([(*layout.shapes[name], 1)[0] for name in self.declared])
+            if max(beams) >= (least := held.min(where=self._is_picked, initial=len(beams) + max(beams))):
+                raise InputError(f"beam_idx: {max(beams)} is out of range; the state has {least} sequences")
+            (offsets, nbytes), own = layout.extents[0].T, np.arange(len(beams))[:, None]
+            row_bytes = np.where(self._has_rows, nbytes // np.maximum(held, 1), nbytes * (own == 0))
+            rows = np.where(self._is_picked, np.array(beams)[:, None], own)
+            self._last_reads = layout, beams, np.stack([offsets + rows * row_bytes, row_bytes], -1)
+        return self._last_reads[2]
 
     def advance(self, tokens: int) -> None:
         self._done_tokens = self._bound_tokens
@@ -123,14 +167,23 @@ class DenseVariables(Variables):
 
     def keep(self) -> Kept | None:
         """The latest values, not copied. None if the running step would then lack a spare, and there is no room."""
-        step, slot = self._step, self.latest.slot
-        # Their slot would have been the spare of the chunk after the next.
-        if step and slot and self._writes and self._is_between_chunks and step.tokens - self._done_tokens > 1:
-            try:
-                self._make_spares(self._layout(step.inputs.sizes), 2)
-            except CacheFullError:
-                return None
+        if self._is_between_chunks and not self._ensure_spares(2):  # their slot would have become a spare
+            return None
         return Kept(self._pool, self._device, self.latest)
+
+    def prepare_cut(self) -> bool:
+        is_reused = self._is_between_chunks and self.latest.slot is not None and not self.latest.slot.shared
+        return self._kind is not VariableKind.DENSE or self._ensure_spares(2 - is_reused)
+
+    def _ensure_spares(self, count: int) -> bool:
+        """For the rest of the running step, if there is room."""
+        step = self._step
+        if step and self._writes and len(self._spares) < (count := min(count, step.tokens - self._done_tokens)):
+            try:
+                self._make_spares(self._layout(step.inputs.sizes), count)
+            except CacheFullError:
+                return False
+        return True
 
     def restore(self, kept: Kept) -> None:
         """Right after reserve(), they are what the step starts from, and what is committed stays."""
@@ -164,7 +217,7 @@ class DenseVariables(Variables):
                 if name in arrays:
                     values.upload(self._device, name, arrays[name])
                 else:
-                    values.copy_from(self._device, name, *self.values.where(name))
+                    values.copy_from(self._device, name, self.values)
         finally:
             self._device.queue.finish()
 
@@ -205,9 +258,15 @@ class DenseVariables(Variables):
 class WriteOnceVariables(DenseVariables):
     """Their initializers run only while they are unset. Later steps and forks read them in place."""
 
+    _kind = VariableKind.WRITE_ONCE
+
     @property
     def _writes(self) -> bool:
-        return len(self.latest.layout.shapes) < len(self.declared)
+        return not self._is_set
+
+    @property
+    def awaits_encoding(self) -> bool:
+        return not self._is_set
 
     def _spares_for(self, step: Chunker) -> int:
         return 1

@@ -30,6 +30,15 @@ class Variables(ABC):
     def bind(self, chunk: ChunkInputs, memory: PassMemory) -> None:
         """Adds where the chunk reads and writes. A pass that failed may be bound again."""
 
+    @property
+    def awaits_encoding(self) -> bool:
+        """Whether they are write-once, and the next chunk sets them."""
+        return False
+
+    def prepare_cut(self) -> bool:
+        """Whether the step's next chunk may be shorter than reserve() planned. That may take more memory."""
+        return True
+
     @abstractmethod
     def advance(self, tokens: int) -> None:
         """The chunk of so many tokens is written, and the next goes on from it."""

@@ -40,6 +40,11 @@ class Layout:
         return sum(self.capacities.values()), self._starts[-1]
 
     @cached_property
+    def extents(self) -> np.ndarray:
+        """[1, variables, 2]: each one's offset and bytes, if all are set."""
+        return np.array([[(self.offsets[name], self.nbytes(name)) for name in self.dtypes]], np.int64)
+
+    @cached_property
     def _starts(self) -> list[int]:
         return list(accumulate((size + -size % ALIGNMENT_BYTES for size in self.capacities.values()), initial=0))
 
@@ -53,9 +58,9 @@ class Values(NamedTuple):
         return {self.slot.charge} if self.slot else set()
 
     def where(self, name: str) -> tuple[cl.Buffer, int]:
-        assert self.slot is not None and self.slot.location is not None
-        slab, offset = self.slot.location
-        return slab.buffer, offset + self.layout.offsets[name]
+        assert self.slot is not None
+        buffer, offset = self.slot.address()
+        return buffer, offset + self.layout.offsets[name]
 
     def share(self) -> "Values":
         if self.slot:
@@ -76,9 +81,9 @@ class Values(NamedTuple):
             buffer, offset = self.where(name)
             cl.enqueue_copy(device.queue, buffer, np.ascontiguousarray(array, dtype), dst_offset=offset)
 
-    def copy_from(self, device: Device, name: str, source: cl.Buffer, source_offset: int = 0) -> None:
+    def copy_from(self, device: Device, name: str, other: "Values") -> None:
         if nbytes := self.layout.nbytes(name):
-            buffer, offset = self.where(name)
+            (buffer, offset), (source, source_offset) = self.where(name), other.where(name)
             cl.enqueue_copy(
                 device.queue, buffer, source, byte_count=nbytes, src_offset=source_offset, dst_offset=offset
             )

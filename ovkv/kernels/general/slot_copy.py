@@ -1,0 +1,50 @@
+"""Loads a variable from the running requests' slots, or stores it there: one launch for all of them."""
+
+import ctypes
+from collections.abc import Iterator
+from functools import partial
+from math import prod
+
+from ovkv.device.binding import Binding
+from ovkv.device.device import Launch
+from ovkv.device.slot_tables import Access, Place
+from ovkv.device.structs import Long, kernel_struct
+from ovkv.graph import ops
+from ovkv.graph.dims import Dim, evaluate
+from ovkv.graph.ir import Node
+from ovkv.kernels.families.family import KernelFamily
+from ovkv.kernels.general.tasks import TaskKernel
+from ovkv.kernels.primitive import Command, Frame
+
+
+@kernel_struct
+class SlotCopy(ctypes.Structure):
+    outer: Long
+    stride: Long
+    column: int
+    columns: int
+    writes: bool
+
+
+class SlotCopier:
+    def __init__(self, family: KernelFamily, node: Node, op: ops.Load | ops.Store, outer: Dim) -> None:
+        """The value is [outer][sequences][inner]."""
+        self._device, self._column, self._outer = family.device, op.column, outer
+        self._access = Access(op.column.kind, isinstance(op, ops.Store))
+        self._value = node.inputs[0] if self._access.writes else node
+        self._run = family.sizes.gather_run_bytes
+        shared = Place, SlotCopy
+        self._kernel = TaskKernel(family, "slot_copy", "slot_copy", {"RUN": self._run}, shared, linkable=True)
+
+    def commands(self, frame: Frame) -> Iterator[Command]:
+        if nbytes := prod(frame.shape(self._value)) * self._value.dtype.itemsize:
+            outer, column = evaluate(self._outer, frame.sizes), self._column
+            copy = SlotCopy(outer, nbytes // outer, column.place, column.columns, self._access.writes)
+            launch = self._kernel.launch(-(-nbytes // self._run), None, None, frame.buffers[self._value], copy)
+            yield partial(self._enqueue, launch)
+
+    def _enqueue(self, launch: Launch, binding: Binding) -> None:
+        kernel, (items,), (lanes,) = launch
+        for slots, places, sequences in binding.slots.get(self._access, ()):
+            groups = -(-items // (lanes * sequences))
+            self._device.enqueue(kernel, (groups * lanes, sequences), (lanes, 1), (slots, places))
