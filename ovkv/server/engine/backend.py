@@ -20,7 +20,7 @@ from ovkv.server.engine.fingerprint import system_fingerprint
 from ovkv.server.engine.held_responses import HeldResponses
 from ovkv.server.engine.prefills import Prefills
 from ovkv.server.engine.running_job import RunningJob
-from ovkv.server.engine.sizing import SizedJob, Sizer, StateCost
+from ovkv.server.engine.sizing import SizedJob, Sizer, StateCost, dense_values
 from ovkv.server.errors import ApiError, shutting_down
 from ovkv.server.job import Admitted, Delta, EngineStats, Event, Job, Question, Usage
 from ovkv.server.limits import HEALTH_SECONDS, Limits
@@ -43,7 +43,7 @@ class Engine:
         budget = model.compiled._engine.pool.budget
         cost = StateCost(budget, first_bytes, max(0, math.ceil((longer_bytes - first_bytes) / (PAGE_TOKENS - 1))))
         # The health check's request is kept out of every promise, so that a full server can still show that it steps.
-        least_pages = cost.in_pages(pages=1, requests=1, tokens=1)
+        least_pages = cost.in_pages(pages=1, values=dense_values(1), tokens=1)
         budget_pages = budget.pages // sharing_a_budget - least_pages
         if budget_pages < least_pages:
             needed = 2 * least_pages
@@ -164,7 +164,10 @@ class Engine:
             "pages_promised": admission.promised_pages,
             "bytes_used": memory.bytes_used,
             "bytes_cached": memory.bytes_cached,
+            "bytes_checkpoints": memory.bytes_checkpoints,
             "open_requests": memory.requests,
+            "swapped_requests": memory.swapped_requests,
+            "disk_bytes": memory.disk_bytes,
         }
         return {"local": stats | self._held.stats}
 

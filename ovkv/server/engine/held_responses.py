@@ -1,8 +1,13 @@
-"""The states of stored responses, which their branches fork. They live in the room that no call was promised."""
+"""The states of stored responses, which their branches fork. They live in the room that no call was promised.
+
+The runtime would empty the prefix cache before it touched them, and cannot drop every model's state. So their room is
+counted here, and one that the runtime has dropped or swapped out after all is forgotten.
+"""
 
 from __future__ import annotations
 
 from collections import Counter, OrderedDict
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -11,11 +16,11 @@ import numpy as np
 from ovkv.generation.prompt import Prompt, TokenKey, common_prefix_length
 from ovkv.generation.sequence import Sequence
 from ovkv.server.engine.admission import Admission, Ticket
-from ovkv.server.engine.sizing import SizedJob, Sizer, own_pages
+from ovkv.server.engine.sizing import SizedJob, Sizer, dense_values, own_pages
 from ovkv.server.job import Job
 from ovkv.server.limits import MAX_HELD_RESPONSES
 from ovkv.state.encoding import PAGE_TOKENS, pages_for
-from ovkv.state.prefix_cache import token_keys
+from ovkv.state.prefix_cache import prefix_digests, token_keys
 
 if TYPE_CHECKING:
     from ovkv.api.infer_request import InferRequest
@@ -26,7 +31,14 @@ class _Held:
     request: InferRequest
     cache_scope: str
     keys: list[TokenKey]
+    prompt_tokens: int
+    computed_tokens: int  # After rejected drafts, a hybrid's last few are not.
     pages: list[int]
+
+    @property
+    def has_left(self) -> bool:
+        state = self.request._state
+        return state.swapped is not None or state.sequences.length < self.computed_tokens
 
 
 class HeldResponses:
@@ -41,10 +53,12 @@ class HeldResponses:
 
     @property
     def stats(self) -> dict[str, int]:
+        self._forget_where(lambda held: held.has_left)
         return {"responses_held": len(self._held), "pages_held": len(self._holders)}
 
     def open_request(self, ticket: Ticket, sized: SizedJob, prompt: Prompt) -> InferRequest:
         """For an admitted call. When this returns, no held state stands in the way of any promise."""
+        self._forget_where(lambda held: held.has_left)
         request = self._fork(ticket, sized, prompt) or self._model.new_request(sized.job.cache_scope)
         self._shrink_to(self._budget_pages - self._admission.promised_pages, self._admission.running)
         return request
@@ -53,7 +67,7 @@ class HeldResponses:
         if ticket.pages != sized.pages:
             self._admission.change_promise(ticket, sized.pages)
 
-    def keep(self, job: Job, sequence: Sequence) -> None:
+    def keep(self, job: Job, sequence: Sequence, prompt_tokens: int) -> None:
         """Of a sequence that has ended. Its call's promise covers the state until the next call opens a request."""
         if job.response_id is None or (request := sequence.request) is None:
             return
@@ -62,8 +76,10 @@ class HeldResponses:
         if is_too_large or not 0 < length <= self._model.cut_independent_tokens:
             return
         self.forget(job.response_id)  # On Ray a call may run twice.
-        keys, (pages,) = sequence.prompt.keys(sequence.reply_ids)[:length], request._page_table(needs_values=False)
-        self._held[job.response_id] = _Held(request.fork(), job.cache_scope, keys, pages)  # A fork has no spares.
+        keys, fork = sequence.prompt.keys(sequence.reply_ids)[:length], request.fork()  # A fork has no spares.
+        computed = fork._state.sequences
+        pages = computed.pages.reshape(-1).tolist()
+        self._held[job.response_id] = _Held(fork, job.cache_scope, keys, prompt_tokens, computed.length, pages)
         self._holders.update(pages)
         self._shrink_to(self._most_pages, [])
 
@@ -74,6 +90,10 @@ class HeldResponses:
                 self._holders[page] -= 1
                 if not self._holders[page]:
                     del self._holders[page]
+
+    def _forget_where(self, condition: Callable[[_Held], bool]) -> None:
+        for response_id in [response_id for response_id, held in self._held.items() if condition(held)]:
+            self.forget(response_id)
 
     def close(self) -> None:
         self._most_pages = 0
@@ -86,16 +106,20 @@ class HeldResponses:
         if held.cache_scope != job.cache_scope or tokens > independent:
             return None
         self._held.move_to_end(job.previous_id)
+        common = common_prefix_length(held.keys, prompt.keys()[:-1])  # The last gives the logits.
+        # Only an empty request looks into the prefix cache and the disk, which may know more.
+        if self._model.compiled._engine.disk is not None and common + PAGE_TOKENS < held.prompt_tokens:
+            return None
         fork = held.request.fork()
-        self._model.rewind(fork, common_prefix_length(held.keys, prompt.keys()[:-1]))  # The last gives the logits.
-        # Its first step holds the partly filled page and the dense values that it forked, beside their copies.
-        pages = max(ticket.pages, self._cost.in_pages(pages_for(tokens) + 1, 2, tokens))
-        # Only an empty request looks into the prefix cache, which may know more.
-        is_gain = fork.state_length > self._cached_tokens(job.cache_scope, prompt)
+        self._model.rewind(fork, common)
+        computed = fork._state.sequences.length  # A hybrid has gone back to a checkpoint.
+        # Its first step holds the partly filled page that it forked, beside the copy.
+        pages = max(ticket.pages, self._cost.in_pages(pages_for(tokens) + 1, dense_values(1), tokens))
+        is_gain = computed > self._cached_tokens(job.cache_scope, prompt)
         if not is_gain or not self._admission.change_promise(ticket, pages):
             fork.close()
             return None
-        shared = min(fork.state_length // PAGE_TOKENS, own_pages(tokens, sized.max_tokens, independent).start)
+        shared = min(computed // PAGE_TOKENS, own_pages(tokens, sized.max_tokens, independent).start)
         ticket.forked_pages = held.pages[:shared]
         return fork
 
@@ -103,7 +127,13 @@ class HeldResponses:
         """Up to the first image, whose rows are not known yet."""
         pool, keys = self._model.compiled._engine.pool, token_keys(np.array(prompt.token_ids[:-1]), None, None)
         with pool.locked():
-            return len(pool.prefixes.match(cache_scope, keys)) * PAGE_TOKENS
+            pages = len(pool.prefixes.match(cache_scope, keys))
+            if not self._cost.fixed_bytes:
+                return pages * PAGE_TOKENS
+            if (checkpoint := pool.checkpoints.pin(prefix_digests(cache_scope, keys)[:pages])) is None:
+                return 0
+            pool.checkpoints.unpin(checkpoint)
+            return checkpoint.length
 
     def _shrink_to(self, most_pages: int, running: list[Ticket]) -> None:
         """The pages that the `running` calls have forked are within their promises, and do not count again."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Coroutine, Iterable
 from dataclasses import replace
 from typing import Any
 
-from ovkv.errors import InputError, StateError
+from ovkv.errors import CacheFullError, InputError, StateError
 from ovkv.generation.loop import Loop
 from ovkv.generation.options import Options, UnenforceableError
 from ovkv.generation.reply import Piece, TokenLogprob
@@ -121,7 +121,8 @@ class RunningJob:
             self._held.prompt_was_read(ticket, self._sized)
             await self._side_by_side(self._finish(number, *pair) for pair in zip(sequences, choices, strict=True))
             if not self._stopped.is_set():
-                self._held.keep(job, self._sequences[-1])  # the reply's, or the one that corrected it
+                last = self._sequences[-1]  # the reply's, or the one that corrected it
+                self._held.keep(job, last, len(prompt.token_ids))
         finally:
             for sequence in sequences:
                 if sequence.request is not None:
@@ -145,8 +146,10 @@ class RunningJob:
         if plan is None or request is None or self._stopped.is_set():
             return
         try:
-            request.trim(plan.surplus_tokens)
-        except StateError:  # The reply stands though its state cannot be rewound,
+            await asyncio.to_thread(request.trim, plan.surplus_tokens)
+        except (StateError, CacheFullError):  # The reply stands though its state cannot be rewound,
+            return
+        if self._stopped.is_set():
             return
         listener = _Choice(self, 0)
         self._sequences.append(
@@ -154,7 +157,8 @@ class RunningJob:
         )
         self._loop.add([reading])
         await listener.ended.wait()
-        if not isinstance(reading.error, InputError):  # or its new tokens pass the model's last position.
+        # or its new tokens pass the model's last position, or the way from a distant checkpoint finds no room.
+        if not isinstance(reading.error, InputError | CacheFullError):
             reading.reply()
 
     def _scores(self, token: TokenLogprob) -> TokenScores:

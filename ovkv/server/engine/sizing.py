@@ -14,7 +14,11 @@ from ovkv.state.budget import Budget
 from ovkv.state.encoding import PAGE_TOKENS, pages_for
 
 _TOO_LONG = "context_length_exceeded"
-_COPIES = 2  # a request's committed value, and the spare that its step writes
+
+
+def dense_values(choices: int) -> int:
+    """Each has its value and the spare that a step writes. The chunks of a prompt write two spares in turn."""
+    return 2 * choices + 1
 
 
 def own_pages(prompt_tokens: int, max_tokens: int, cut_independent_tokens: int) -> range:
@@ -56,15 +60,15 @@ class StateCost:
     fixed_bytes: int  # the most that a request's variables take outside pages, and the most that a token adds
     bytes_per_token: int
 
-    def in_pages(self, pages: int, requests: int, tokens: int) -> int:
-        """For `requests` of up to `tokens` each, which hold `pages` among them.
+    def in_pages(self, pages: int, values: int, tokens: int) -> int:
+        """For `pages`, and so many `values` of the dense variables at up to `tokens` each.
 
         It is their share of the budget's pages or of its bytes, whichever is larger. So costs that add up to no more
         than the budget's pages keep within both.
         """
         # The shape predictor reserves up to a tenth, or 20 tokens, ahead of a variable that grows.
         growing_bytes = self.bytes_per_token * (tokens + tokens // 10 + 21)
-        nbytes = pages * self.budget.page_cost + requests * _COPIES * (self.fixed_bytes + growing_bytes)
+        nbytes = pages * self.budget.page_cost + values * (self.fixed_bytes + growing_bytes)
         return max(pages, -(-nbytes * self.budget.pages // max(self.budget.nbytes, 1)))
 
 
@@ -119,7 +123,7 @@ class Sizer:
             own = own_pages(length, max_tokens, self.model.cut_independent_tokens)
             # While forks copy the prompt's partly filled page, the original is held too.
             held = own.start + n * (own.stop - own.start) + (n > 1)
-            pages += self.cost.in_pages(held, n, length + max_tokens)
+            pages += self.cost.in_pages(held, dense_values(n), length + max_tokens)
         return pages
 
     def _most_that_fit(self, job: Job, lengths: list[int], wanted: int) -> int:

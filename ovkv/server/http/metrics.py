@@ -14,7 +14,10 @@ _ENGINE_GAUGES = {
     "pages_promised": "Pages that the running calls may come to hold",
     "bytes_used": "Bytes of cache that open requests hold",
     "bytes_cached": "Bytes that only the prefix cache holds",
+    "bytes_checkpoints": "Bytes that only checkpoints of dense variables hold",
     "open_requests": "Infer requests that are open",
+    "swapped_requests": "Those of them whose state is on disk",
+    "disk_bytes": "Bytes of prefixes and requests in the state folder, from all that share it",
     "responses_held": "Stored responses whose state is kept, each in an open request",
     "pages_held": "Pages of those responses, which a call that needs them gets",
 }

@@ -5,9 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from ovkv.errors import CacheFullError
 from ovkv.server.engine import held_responses
 from tests.families.checks import language_model
 from tests.families.exports import exported
+from tests.server.server import ask
 from tests.support.compiling import compile_private
 
 HYBRID = "4/qwen3_next"
@@ -62,8 +64,7 @@ def test_branches_compute_no_history_again(start, gated_model):
 
     for _ in range(2):  # The second time, the prefix cache has more of it than the response has.
         other = respond(server, "?", root, instructions="Be brief.", store=False)
-    is_plain = gated_model.compiled._engine.plan.packable
-    assert cached(other) == (other["usage"]["input_tokens"] - 1) // 16 * 16 * is_plain
+    assert cached(other) == (other["usage"]["input_tokens"] - 1) // 16 * 16
 
 
 def test_branch_whose_history_reads_otherwise_forks_the_common_start(start, gated_model, monkeypatch):
@@ -77,9 +78,34 @@ def test_branch_whose_history_reads_otherwise_forks_the_common_start(start, gate
         return token_ids
 
     monkeypatch.setattr(gated_model.tokenizer, "encode_chat", without_a_token_of_the_reply)
-    branch, can_rewind = respond(server, "?", root), gated_model.compiled._engine.plan.packable
-    assert cached(branch) == (root["usage"]["input_tokens"] + 1) * can_rewind
+    branch, is_plain = respond(server, "?", root), not gated_model.compiled.memory_stats().bytes_checkpoints
+    assert cached(branch) == root["usage"]["input_tokens"] + is_plain  # A hybrid has a checkpoint at the prompt's end.
     assert bits(branch) == afresh(server, root, "?")
+
+
+def test_chat_turns_and_a_shared_system_prompt_are_cached(start):
+    def chat(messages, salt="same"):
+        reply = server.chat(messages, temperature=0, max_tokens=20, logprobs=True, extra_body={"cache_salt": salt})
+        return reply.choices[0], reply.usage
+
+    server, system = start(), [{"role": "system", "content": "Be brief. " * 7}]
+    first, before = chat([*system, *ask("one")])
+    second_turn = [*system, *ask("one"), first.message, *ask("two")]
+    for messages, least in (second_turn, before.total_tokens - 16), ([*system, *ask("something else")], 64):
+        choice, usage = chat(messages)
+        assert usage.prompt_tokens_details.cached_tokens >= least
+        assert choice == chat(messages, salt=str(least))[0]
+
+
+def test_state_that_the_runtime_took_is_forgotten(start, gated_model):
+    server = start()
+    root = respond(server, "a" * 30)
+    expected = afresh(server, root, "?")
+    with gated_model.new_request() as greedy, pytest.raises(CacheFullError):
+        while True:
+            greedy.infer({"input_ids": [[1] * 16]})
+    assert (server.metric("ovkv_responses_held"), server.metric("ovkv_pages_held")) == (0, 0)
+    assert bits(respond(server, "?", root)) == expected
 
 
 def test_held_states_make_way_for_calls(start, gated_model):

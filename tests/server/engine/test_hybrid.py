@@ -62,8 +62,8 @@ def test_calls_wait_for_room_for_their_dense_variables(start, gate, gated_model)
 
 def test_beside_a_budget_in_tokens_dense_variables_count_by_their_share_of_the_bytes():
     cost = StateCost(Budget(pages=100, page_bytes=64, nbytes=10_000), fixed_bytes=250, bytes_per_token=0)
-    assert cost.in_pages(pages=2, requests=3, tokens=9) == 15  # 3 values and 3 spares are 15% of the bytes
-    assert cost.in_pages(pages=40, requests=3, tokens=9) == 40
+    assert cost.in_pages(pages=2, values=6, tokens=9) == 15  # They are 15% of the bytes
+    assert cost.in_pages(pages=40, values=6, tokens=9) == 40
 
 
 def test_reply_scores_the_same_as_a_prompt(start, gated_model):
