@@ -134,6 +134,10 @@ DECODERS = {
         "fused",
     ),
     "no rotation": ({"rotate": lambda x, *tables: x}, "fused"),
+    "scaled by position": (
+        {"rotate": lambda x, cos, sin: ops.multiply(halves(x, cos, sin), cut(cos, 2, 3))},
+        "fused",
+    ),
     "written out": ({"attend": written_out}, "fused"),
     "soft cap": ({"attend": capped}, "fused"),
     "soft cap, cache read twice": ({"attend": capped, "shows_keys": True}, "dense"),

@@ -13,6 +13,7 @@ from ovkv.graph import dims, ir, ops
 from ovkv.graph.builder import Builder
 from ovkv.graph.dims import BATCH, ENCODED, MASK_LENGTH, PAST, SEQUENCES, TOKENS, Dim, Expr, Shape
 from ovkv.graph.functions import Fn
+from ovkv.graph.host import compute
 from ovkv.graph.importing.branches import import_if
 from ovkv.graph.importing.loops import LOOPS, LoopImporter
 from ovkv.graph.ir import Graph, Guard, Node, Port, Stored, Variable
@@ -119,6 +120,15 @@ def _is_only_indexed(port: Any) -> bool:
     """As are the rows of an image that some decoders add to their first layers' results."""
     uses = [(target.get_node().get_type_name(), target.get_index()) for target in port.get_target_inputs()]
     return port.get_element_type().is_real() and set(uses) == {("Gather", 0)}
+
+
+def _unpacks_filters(convert: Any) -> bool:
+    """OpenVINO works a convolution's compressed filters out in f16, and only a matrix product's in f32."""
+    source = convert.input_value(0)
+    if source.get_element_type() != ov.Type.f16 or source.get_node().get_type_name() == "Constant":
+        return False
+    is_marked = "decompression_0" in convert.get_rt_info()
+    return is_marked and all("Convolution" in user.get_type_name() for user in _consumers(convert))
 
 
 def _with_bodies(operations: list[Any]) -> Iterator[Any]:
@@ -269,6 +279,9 @@ class _Importer:
         if kind == "Constant":
             stored = Stored(output.get_element_type().get_type_name(), tuple(output.get_shape()), operation.data)
             return [self._build.stored(stored, dtype)]
+        if kind == "Convert" and inputs[0].constant and _unpacks_filters(operation):
+            halves = compute(inputs[0]).astype(ir.F16)
+            return [self._build.stored(Stored("f16", halves.shape, halves), dtype)]
         if kind == "ReadValue":
             return [self._read(operation, inputs, dtype)]
         if kind == "Assign":

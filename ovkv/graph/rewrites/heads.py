@@ -88,6 +88,16 @@ class _Tracer:
         self._traced: dict[Node, list[np.ndarray]] = {}
 
     def operand(self, node: Node) -> Operand:
+        """A factor for each token after RoPE, by which some models sharpen far queries, joins RoPE's tables."""
+        for data, table in either_order(node, Fn.MULTIPLY):
+            is_per_token = _is_table(table) and TOKENS in table.shape and set(table.shape) <= {1, BATCH, TOKENS}
+            if is_per_token and data.shape == node.shape and table.shape[-2:] == (TOKENS, 1):
+                layout, (matrix, *tables) = _Tracer(self._build)._traced_operand(data)
+                if tables:
+                    return Operand(layout, (matrix, *(each * self._table_rows(table) for each in tables)))
+        return self._traced_operand(node)
+
+    def _traced_operand(self, node: Node) -> Operand:
         terms = np.stack([term.view(_WHOLE).swapaxes(1, 2) for term in self._terms(node, 0)]).view(_TERM)
         assert self._source is not None
         matrix = _token_major(self._build, self._source)
