@@ -12,7 +12,9 @@ import openvino as ov
 
 from ovkv.errors import InputError
 from ovkv.graph import ir
+from ovkv.graph.analysis.chunk_inputs import cache_positions
 from ovkv.graph.importing.model import port_name, position_sections
+from ovkv.runtime.engine import Engine
 
 Feed = dict[int, np.ndarray]  # by index, since an input may have no name
 Shapes = Mapping[str, tuple[int, ...]]
@@ -51,13 +53,14 @@ Conversation = Sequence[Step]
 
 
 class InputGenerator:
-    def __init__(self, model: ov.Model, shapes: Shapes, seed: int, graph: ir.Graph | None = None) -> None:
-        """`shapes` fixes the shapes of some inputs. `graph` has what ovkv has worked out about the others."""
+    def __init__(self, model: ov.Model, shapes: Shapes, seed: int, engine: Engine | None = None) -> None:
+        """`shapes` fixes the shapes of some inputs. `engine` has what ovkv has worked out about the others."""
         self._seed = seed
-        self._mask_covers_past = graph is None or graph.mask_covers_past
+        self._mask_covers_past = engine is None or engine.graph.mask_covers_past
+        self._prompt_slots = engine.plan.cuts.prompt_slots if engine else 0
         self._ports = {port_name(port, index): port for index, port in enumerate(model.inputs)}
         self._shapes = {name: _shape_for_filters(port) for name, port in self._ports.items()}
-        for port in graph.inputs if graph else ():
+        for port in engine.graph.inputs if engine else ():
             for axis, dim in enumerate(port.node.shape if port.name in _PER_TOKEN else ()):
                 if isinstance(dim, int):
                     self._shapes[port.name][axis] = ov.Dimension(dim)
@@ -121,8 +124,7 @@ class InputGenerator:
         if name == ir.BEAM_IDX:
             return np.arange(shape[0], dtype=dtype)
         if self._has_tokens and name == ir.CACHE_POSITION:
-            slots = None if step else _clamped_range(self._ports[name])  # Mamba knows a prompt by that many.
-            return np.arange(slots, dtype=dtype) if slots else np.arange(end - tokens, end, dtype=dtype)
+            return cache_positions(end - tokens, tokens, self._prompt_slots).astype(dtype)
         if self._has_tokens and name == ir.POSITION_IDS and (len(shape) == 2 or position_sections(name, declared)):
             positions = np.where(mask, mask.cumsum(1) - 1, 1)[:, -tokens:].astype(dtype)
             return positions if len(shape) == 2 else np.stack([positions + section for section in range(shape[0])])
@@ -159,11 +161,6 @@ def _shape_for_filters(port: Any) -> ov.PartialShape:
         if node.get_type_name() == "Convolution" and target.get_index() == 0 and shape[1].is_dynamic:
             shape[1] = node.get_input_partial_shape(1)[1]
     return shape
-
-
-def _clamped_range(output: Any) -> int | None:
-    users = (target.get_node() for target in output.get_target_inputs())
-    return next((int(node.get_attributes()["max"]) + 1 for node in users if node.get_type_name() == "Clamp"), None)
 
 
 def _table_rows(output: Any) -> int | None:

@@ -33,7 +33,7 @@ def check_model(
     announce("Compiling the model")
     model = read_model(file)
     compiled = compile_model(model, device, config)
-    inputs = InputGenerator(model, shapes, seed, compiled._engine.graph)
+    inputs = InputGenerator(model, shapes, seed, compiled._engine)
     conversations = {"one request": inputs.conversation(0)}
     if inputs.takes_batches:
         conversations["padded batch" if inputs.takes_padding else "batch"] = inputs.conversation(1, batch=True)

@@ -86,11 +86,12 @@ def test_a_decoder_passes_every_check():
         (exported("5/t5", "encoder"), {"fork", "shared passes", "trim", "save and load", *NEEDING_CUTS}),
         (graphs.recurrent_cell, {"shared passes", "trim", *NEEDING_CUTS}),
         (graphs.bare_concat, {"shared passes", "trim", *NEEDING_CUTS}),
-        (exported("4/mamba"), {"trim", *NEEDING_CUTS}),
-        (exported("4/zamba2"), {"trim", *NEEDING_CUTS}),
+        (exported("4/mamba"), NEEDING_CUTS),
+        (exported("4/zamba2"), NEEDING_CUTS),
+        (exported("5/lfm2_moe"), set()),
         (exported("4/qwen2_vl"), {"prefix cache"}),
     ],
-    ids=["cross-attention", "stateless", "recurrent", "growing", "mamba", "zamba2", "multimodal"],
+    ids=["cross-attention", "stateless", "recurrent", "growing", "mamba", "zamba2", "hybrid", "multimodal"],
 )
 def test_other_models_get_the_checks_that_apply(checked, tmp_path, model, skipped):
     entries = checked(saved(model(), tmp_path))

@@ -33,7 +33,6 @@ INDEPENDENT_TOKENS = dict.fromkeys((*STEP_MASKS, "5/nemotron_h"), 0) | {LONG_ROP
 TAKING_IDS = [name for name in DECODERS if not name.endswith(("-vision", "_vl", "muse_glimmer"))]
 RECURRENT = (HYBRID, *STEP_MASKS, "4/qwen3_next", "5/qwen3_5", "5/granitemoehybrid")
 RECURRENT += ("5/lfm2", "5/lfm2_moe", "5/nemotron_h", "5/qwen3_5_moe", "5/qwen3_5-vision", "5/granitemoehybrid-2.4")
-UNPACKED = RECURRENT
 
 
 @pytest.mark.parametrize("name", swept(DECODERS))
@@ -66,8 +65,10 @@ def test_a_neighbour_in_the_scope_changes_no_bit(name, earlier, length):
     hits = compiled.memory_stats().prefix_hit_tokens
     warm, cold = (step(compiled.create_infer_request("last", each), ids[:length]) for each in (scope, None))
     np.testing.assert_array_equal(warm, cold)
-    shares = name not in UNPACKED and (name != LONG_ROPE or max(earlier, length) <= 64)
-    assert compiled.memory_stats().prefix_hit_tokens - hits == shares * (min(earlier, length) // 16 * 16)
+    found = compiled.memory_stats().prefix_hit_tokens - hits
+    common = min(earlier, length) // 16 * 16 * (max(earlier, length) <= INDEPENDENT_TOKENS.get(name, 2**30))
+    # Far from its prompt's end, dense state may have no checkpoint.
+    assert found <= common if name in RECURRENT and earlier > length else found == common
 
 
 @pytest.mark.parametrize("name", swept(TAKING_IDS))
@@ -91,7 +92,8 @@ def test_the_fast_path(name):
     engine = compile_exact(exported(name))._engine
     kinds = {"dense"} if name in MAMBA else {"paged", "dense"} if name in RECURRENT else {"paged"}
     assert {variable.kind for variable in engine.graph.variables} == kinds
-    assert engine.plan.packable == (name not in UNPACKED)
+    assert engine.plan.packable == (name not in RECURRENT)
+    assert engine.plan.shares_passes
 
 
 @pytest.mark.parametrize(
