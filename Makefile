@@ -54,8 +54,9 @@ test-clients: install .venv-clients/installed
 # The random tests, run long.
 soak: install
 	$(RUN) OVKV_MACHINE_ACTIONS=100000 OVKV_INVARIANCE_RUNS=1000 OVKV_SPECULATION_CASES=1000 \
-		$(BIN)/python -m pytest tests/state/test_machine.py tests/runtime/test_invariance_proof.py \
-		tests/generation/test_speculation.py
+		OVKV_DISK_ACTIONS=100000 OVKV_DISK_CONVERSATIONS=1000 OVKV_DISK_KILLS=200 \
+		$(BIN)/python -m pytest tests/state/test_machine.py tests/state/test_disk.py \
+		tests/runtime/test_invariance_proof.py tests/generation/test_speculation.py
 
 soak-serve: install
 	$(RUN) $(BIN)/python scripts/serve_soak.py

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from traceback import clear_frames
 from typing import NamedTuple
 
 import numpy as np
@@ -171,6 +172,8 @@ class Step:
     def end(self, error: BaseException | None = None) -> None:
         """Commits, unless there is an error. A failure here becomes the step's error: the scheduler must go on."""
         self.error = error
+        for each in (error, error and error.__cause__):
+            clear_frames(each.__traceback__ if each else None)  # or a stored error would keep variables alive
         state, on_end, pending = self._state, self.on_end, self.variables
         assert state is not None
         before = state.sequences

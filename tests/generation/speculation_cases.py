@@ -61,10 +61,11 @@ def outcome(reply):
     return reply.token_ids, reply.text, reply.finish_reason, reply.logprobs
 
 
-def run_case(llm, seed, vocabulary):
+def run_case(llm, seed, vocabulary, constrained=True):
     """What a case gives without speculation and with it, and the replies with it."""
     choices = random.Random(seed)
     options = random_options(choices, vocabulary)
+    options = options if constrained else options | {"json_schema": None, "regex": None}
     if choices.random() < 0.5:
         prompts = [
             choices.choices(range(3, vocabulary), k=choices.randint(1, 12)) * choices.randint(1, 4) for _ in "abc"

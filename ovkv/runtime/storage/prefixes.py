@@ -86,6 +86,8 @@ class DiskPrefixes:
                 with pool.locked():
                     pool.take(new, end - first)
                 loaded = self._transfer.load_pages(new, keys[first:end])
+                for key in keys[first + loaded : end]:  # They may be damaged too, and are about to be computed.
+                    self._store.discard(key, 0)
                 with pool.locked():
                     pool.assign(known, np.concatenate([known.pages, new.pages[:loaded]]))
                     pool.assign(new, NO_PAGES)
