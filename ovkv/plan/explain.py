@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from ovkv.graph import ops
 from ovkv.graph.ir import Graph, Node
+from ovkv.kernels.general.scan import Scan
 from ovkv.plan.plan import Plan
 from ovkv.state.encoding import PageFormat, precision_name
 
@@ -38,7 +39,7 @@ def primitive_name(node: Node, plan: Plan) -> str:
         case ops.Halve():
             return "round to f16"
         case ops.Loop():
-            return f"loop of {op.turns} turns"
+            return f"loop of {op.turns} turns" + ", in one launch" * isinstance(plan.primitives[node], Scan)
         case ops.Recurrent():
             return str(op.cell)
         case ops.Folding():

@@ -9,6 +9,7 @@ import pyopencl as cl
 from ovkv.device.megakernel import Task
 from ovkv.device.pass_buffers import PassBuffers, grown_buffer
 from ovkv.graph import ops
+from ovkv.graph.analysis.columns import find_columns
 from ovkv.graph.analysis.fusion import Group, group_nodes
 from ovkv.graph.analysis.packable import host_bias
 from ovkv.graph.analysis.stacking import Join, Stacking
@@ -16,6 +17,7 @@ from ovkv.graph.dims import PAST, Sizes, evaluate_shape, names_in
 from ovkv.graph.host import HostProgram, compute
 from ovkv.graph.ir import SELECTED_ROWS, Graph, Node, Op
 from ovkv.kernels.families.family import KernelFamily
+from ovkv.kernels.general.scan import Scan, ScanSource
 from ovkv.kernels.general.slot_copy import SlotCopier
 from ovkv.kernels.primitive import Command, Frame, Primitive, frozen
 from ovkv.plan.feeds import Feeds
@@ -72,10 +74,13 @@ class Routine:
 
         def create(node: Node) -> Primitive:
             if isinstance(node.op, ops.Loop):
+                columns = find_columns(node.op)
+                if columns and (source := ScanSource(node.op, columns, family.sizes.scan_width)).fits:
+                    return Scan(family, node, source)
                 return Loop(device, node, node.op, Routine(node.op.body, kernels, is_loop_body=True))
             if isinstance(node.op, ops.Load | ops.Store):
                 value = node.inputs[0] if isinstance(node.op, ops.Store) else node
-                return SlotCopier(family, node, node.op, joins.get(value, Join()).outer)
+                return SlotCopier(family, node, node.op, groups[node], joins.get(value, Join()).outer)
             group = family.precise_quantization_group if node.op in kernels.precise else kernels.quantization_group
             return create_primitive(node, groups[node], family, kernels.formats, group)
 

@@ -7,7 +7,9 @@ import pytest
 from ovkv.graph import ops
 from ovkv.graph.builder import Builder
 from ovkv.graph.functions import Fn, Fold
-from ovkv.graph.ir import F16, F32, I32, Graph, Port
+from ovkv.graph.ir import F16, F32, I32, U8, Graph, Port
+from ovkv.kernels.general.scan import Scan
+from ovkv.kernels.primitive import enqueue
 from ovkv.plan.plan import Plan
 
 pytestmark = pytest.mark.oclgrind
@@ -37,11 +39,12 @@ class Bench(Builder):
         assert program.commands
         for feed, values in zip(plan.feeds, plan.host.run({}, self._arrays), strict=True):
             cl.enqueue_copy(queue, program.frame.buffers[feed], np.ascontiguousarray(values))
-        for _, launch in program.commands:
-            cl.enqueue_nd_range_kernel(queue, *launch)
+        for _, command in program.commands:
+            enqueue(self._device, command, None)
         actual = np.empty(node.shape, node.dtype)
         cl.enqueue_copy(queue, actual, program.frame.buffers[node])
         np.testing.assert_allclose(actual, expected, rtol=1e-5, atol=1e-5)  # a few roundings of f32
+        return plan
 
 
 @pytest.fixture
@@ -124,3 +127,28 @@ def test_recurrent(bench):
     inputs = [x, initial, bench.given(lengths), weights, bench.constant(np.zeros(17), F32)]
     layer = ops.Recurrent(ops.Cell.GRU, (Fn.SIGMOID, Fn.TANH), np.inf, False)
     bench.check(bench.node(layer, inputs, F32, (2, 4, 17)), expected)
+
+
+def test_a_loop_of_columns_in_one_launch(bench):
+    """A gated delta rule, whose second sum is a product. It carries a second value that has no depth."""
+    shapes = [(2, 1, 1), (2, 5, 1), (2, 1, 11), (2, 5, 11), (2, 1, 11), (2, 1, 5)]
+    outer, arrays = zip(*[bench.normal(*(3,) * (at < 3), *shape) for at, shape in enumerate(shapes)], strict=True)
+    gate, key, value, state, earlier, query = inner = [bench.node(ops.LoopInput(), (), F32, x) for x in shapes]
+    faded = state * gate.map(Fn.SIGMOID)
+    updated = faded + key * (value - bench.reduce(Fold.SUM, faded * key, [1])) * 0.5
+    results = updated, value, bench.matmul(query, updated) + earlier
+    body = Graph(*[tuple(Port("", F32, node) for node in nodes) for nodes in (inner, results)], ())
+    op = ops.Loop(body, turns=3, sliced=3, carried=2, stacked=1)
+    loop = bench.node(op, outer, U8, op.offsets[-1:])
+    (state, earlier, query), expected = arrays[3:], []
+    for gate, key, value in zip(*arrays[:3], strict=True):
+        faded = state / (1 + np.exp(-gate))
+        state = faded + key * (value - (faded * key).sum(1, keepdims=True)) * 0.5
+        expected.append(query @ state + earlier)
+        earlier = value
+    parts = [
+        bench.node(ops.LoopResult(offset), [loop], F32, x) for offset, x in zip(op.offsets, op.shapes, strict=False)
+    ]
+    joined = bench.concat([bench.reshape(part, [np.prod(part.shape)]) for part in parts], 0)
+    plan = bench.check(joined, np.concatenate([np.ravel(x) for x in (state, earlier, expected)]))
+    assert isinstance(plan.primitives[loop], Scan)

@@ -54,7 +54,8 @@ def _group(graph: Graph, node: Node, is_fed_whole: Callable[[Node], bool]) -> Gr
     elif isinstance(node.op, ops.DenseAttention | ops.CrossAttention):  # which read whole rows
         views = {x: view(x) if view(x).strides[-1] == 1 else stored_view(x) for x in inputs}
     elif isinstance(node.op, ops.Store):
-        return Group(inputs[:1], {})
+        is_dense = view(inputs[0]).strides == stored_view(inputs[0]).strides
+        views = {inputs[0]: view(inputs[0]) if is_dense else stored_view(inputs[0])}
     elif isinstance(node.op, ops.PagedAttention):  # the first to read a pair of variables appends to them
         append, *operands = inputs
         if graph.users[append][0] is node:

@@ -22,6 +22,8 @@ def stored_view(node: Node) -> View:
 
 
 def view_of(node: Node, may_look_through: Callable[[Node], bool]) -> View:
+    if isinstance(node.op, ops.LoopResult) and (start := _in_elements(node.op.offset, node)) is not None:
+        return View(node.inputs[0], start, dense_strides(node.shape))
     if not isinstance(node.op, ops.View | ops.Reshape) or not may_look_through(node):
         return stored_view(node)
     (data,) = node.inputs
@@ -37,6 +39,11 @@ def view_of(node: Node, may_look_through: Callable[[Node], bool]) -> View:
             return View(source, start, (*with_axis(strides, axis, strides[axis] * stride), strides[axis] * dilation))
     reshaped = _reshaped_strides(data.shape, strides, node.shape)
     return stored_view(node) if reshaped is None else View(source, start, reshaped)
+
+
+def _in_elements(nbytes: Dim, node: Node) -> Dim | None:
+    count = dims.floor_divide(nbytes, node.dtype.itemsize)
+    return count if count * node.dtype.itemsize == nbytes else None
 
 
 def broadcast_view(view: View, shape: Shape, target: Shape) -> View:

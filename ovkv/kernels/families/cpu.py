@@ -38,6 +38,7 @@ class CpuFamily(KernelFamily):
             gather_run_bytes=4096,
             halve_run=4096,
             matmul_run=256,
+            scan_width=8,
             attention_queries=16,
         )
 

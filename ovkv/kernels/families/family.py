@@ -34,6 +34,7 @@ class WorkSizes(NamedTuple):
     gather_run_bytes: int
     halve_run: int
     matmul_run: int
+    scan_width: int
     attention_queries: int
 
     def lanes(self, wanted: int) -> int:

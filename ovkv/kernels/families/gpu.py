@@ -42,6 +42,7 @@ class GpuFamily(KernelFamily):
             gather_run_bytes=16,
             halve_run=8,
             matmul_run=1,
+            scan_width=1,
             attention_queries=8,
         )
 

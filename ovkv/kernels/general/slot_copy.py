@@ -10,6 +10,8 @@ from ovkv.device.device import Launch
 from ovkv.device.slot_tables import Access, Place
 from ovkv.device.structs import Long, kernel_struct
 from ovkv.graph import ops
+from ovkv.graph.analysis.fusion import Group
+from ovkv.graph.analysis.views import stored_view
 from ovkv.graph.dims import Dim, evaluate
 from ovkv.graph.ir import Node
 from ovkv.kernels.families.family import KernelFamily
@@ -19,6 +21,7 @@ from ovkv.kernels.primitive import Command, Frame
 
 @kernel_struct
 class SlotCopy(ctypes.Structure):
+    start: Long
     outer: Long
     stride: Long
     column: int
@@ -27,11 +30,12 @@ class SlotCopy(ctypes.Structure):
 
 
 class SlotCopier:
-    def __init__(self, family: KernelFamily, node: Node, op: ops.Load | ops.Store, outer: Dim) -> None:
+    def __init__(self, family: KernelFamily, node: Node, op: ops.Load | ops.Store, group: Group, outer: Dim) -> None:
         """The value is [outer][sequences][inner]."""
         self._device, self._column, self._outer = family.device, op.column, outer
         self._access = Access(op.column.kind, isinstance(op, ops.Store))
         self._value = node.inputs[0] if self._access.writes else node
+        self._view = group.views.get(self._value) or stored_view(self._value)
         self._run = family.sizes.gather_run_bytes
         shared = Place, SlotCopy
         self._kernel = TaskKernel(family, "slot_copy", "slot_copy", {"RUN": self._run}, shared, linkable=True)
@@ -39,8 +43,9 @@ class SlotCopier:
     def commands(self, frame: Frame) -> Iterator[Command]:
         if nbytes := prod(frame.shape(self._value)) * self._value.dtype.itemsize:
             outer, column = evaluate(self._outer, frame.sizes), self._column
-            copy = SlotCopy(outer, nbytes // outer, column.place, column.columns, self._access.writes)
-            launch = self._kernel.launch(-(-nbytes // self._run), None, None, frame.buffers[self._value], copy)
+            start = evaluate(self._view.start, frame.sizes) * self._value.dtype.itemsize
+            copy = SlotCopy(start, outer, nbytes // outer, column.place, column.columns, self._access.writes)
+            launch = self._kernel.launch(-(-nbytes // self._run), None, None, frame.buffers[self._view.source], copy)
             yield partial(self._enqueue, launch)
 
     def _enqueue(self, launch: Launch, binding: Binding) -> None:
