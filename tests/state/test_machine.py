@@ -5,7 +5,6 @@ that with faults of the disk.
 """
 
 import collections
-import contextlib
 import dataclasses
 import gc
 import io
@@ -93,7 +92,7 @@ class Requests(RuleBasedStateMachine):
                 request.set_window(*conversation.window)
             return step(request, ids), digests(request)
 
-    def fits(self, conversation, action, tokens):
+    def fits(self, conversation, action, tokens, is_alone=True):
         """Runs an action that adds so many tokens. It may fail only for want of room, or of what the disk has lost."""
         stats = self.compiled.memory_stats()
         try:
@@ -104,8 +103,8 @@ class Requests(RuleBasedStateMachine):
             if self.is_hybrid:  # It may owe all its tokens, and three slots take the room of some pages.
                 whole += SLOT_PAGES * 3
             if self.has_disk and not self.is_disk_full:
-                assert whole > stats.pages_total - 2 * len(self.conversations)  # A window brings two pages.
-            else:
+                assert whole > self.pages_total
+            elif is_alone:
                 assert stats.pages_free < (whole if self.is_hybrid or self.has_disk else pages_for(tokens) + 1)
             self.tally["cache full"] += 1
             return False
@@ -252,8 +251,9 @@ class Requests(RuleBasedStateMachine):
         chosen = list({id(each): each for each in map(self.pick, range(first, first + 3))}.values())
 
         def advance(conversation):
-            with contextlib.suppress(ovkv.CacheFullError, ovkv.StateError):  # advance() checks when that may be
-                return step(conversation.request, conversation.sequel(count, text))
+            logits, new = [None], conversation.sequel(count, text)
+            self.fits(conversation, lambda: logits.append(step(conversation.request, new)), count, is_alone=False)
+            return logits[-1]
 
         for conversation, logits in zip(chosen, in_threads(advance, chosen), strict=True):
             if logits is not None:
