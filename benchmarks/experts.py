@@ -91,7 +91,7 @@ def stepping(model: Subject, conversations: int, tokens: int, steps: int) -> Tim
 
 def against_dense(kind: WeightFormat) -> Iterator[list[str]]:
     models = {name: random_model(kind, name == "experts") for name in ("experts", "dense")}
-    work = {"Decode": (1, 1, 16, 11), f"Prefill of {PROMPT}": (1, PROMPT, 1, 3), "16 conversations": (16, 1, 3, 5)}
+    work = {"Decode": (1, 1, 8, 31), f"Prefill of {PROMPT}": (1, PROMPT, 1, 3), "16 conversations": (16, 1, 3, 9)}
     for name, (*load, rounds) in work.items():
         ours, dense = interleaved({key: stepping(model, *load) for key, model in models.items()}, rounds).values()
         yield [f"4 of 64, {kind}", name, f"{ours:.1f}", f"{dense:.1f}, the dense model", f"{ours / dense:.2f}"]
