@@ -97,7 +97,18 @@ def test_the_fast_path(name):
 
 
 @pytest.mark.parametrize(
-    "name", ["5/mixtral", "5/phimoe", "5/gpt_oss", "5/gemma3n", "5/falcon-40b", "5/falcon-alibi", "5/pegasus"]
+    "name",
+    [
+        "5/mixtral",
+        "4/mixtral",
+        "5/granitemoe",
+        "5/phimoe",
+        "5/gpt_oss",
+        "5/gemma3n",
+        "5/falcon-40b",
+        "5/falcon-alibi",
+        "5/pegasus",
+    ],
 )
 def test_requests_share_a_pass_and_keep_their_bits(name, monkeypatch):
     assert_bits_survive_a_shared_pass(name, monkeypatch)

@@ -97,7 +97,7 @@ def test_the_setter_and_profiling_work_beside_a_megakernel(plain_and_linked):
 
 
 def test_a_megakernel_that_copies_and_other_kernels_interrupt(plain_and_linked):
-    name = next(name for name in DECODERS if name.endswith("/lfm2"))
+    name = next(name for name in DECODERS if name.endswith("/lfm2_moe"))
     plain, linked = (
         decode(each.create_infer_request(), each, IDS[:9] % 99, 0, {}) for each in plain_and_linked(exported(name))
     )

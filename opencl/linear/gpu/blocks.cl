@@ -2,7 +2,7 @@
 //
 // x            f32 [rows, inputs], or the workspace that stage.cl has filled
 // y, residual  f32 [rows, outputs]; they may be one buffer
-// bias         f32 [panels of the whole matrix, PANEL_COLUMNS]
+// bias         f32 [panels of the whole matrix or stack, PANEL_COLUMNS]
 //
 // Block b belongs to slice b % SLICES. A slice sums its blocks in order from zero, and the slices' sums are added in
 // order. sliced.cl gives each slice a lane and tiled.cl walks them one after another, to the same bits.

@@ -128,6 +128,7 @@ def _is_worth_halving(weight: Weight) -> bool:
     """Not if f16 would overflow, or hold the largest value of a row or a column with under 8 bits."""
     if weight.kind != "f32" or weight.outputs * weight.inputs < _FEWEST_HALVED:
         return False
-    values = weight.row_major().data.view(np.float32).reshape(weight.outputs, weight.inputs)
+    values = weight.data.view(np.float32).reshape(weight.inputs if weight.columns else weight.outputs, -1)
+    values = values[:, weight.columns.start : weight.columns.stop] if weight.columns else values
     largest = np.concatenate([np.maximum(values.max(axis), -values.min(axis)) for axis in (0, 1)])
     return bool(((largest == 0) | ((largest >= 2.0**-16) & (largest <= np.finfo(np.float16).max))).all())

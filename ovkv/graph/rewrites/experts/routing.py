@@ -9,6 +9,7 @@ from itertools import count
 
 import numpy as np
 
+from ovkv.errors import InputError
 from ovkv.graph import ops
 from ovkv.graph.analysis.routes import Routes
 from ovkv.graph.builder import Builder
@@ -32,7 +33,7 @@ def route_experts(graph: Graph, weights: WeightRules) -> Rule:
         routes = Routes.behind(node, volume(node.shape[:-1]))
         try:
             return _Rebuilder(rewrite.build, routes, weights).sum(node) if routes else None
-        except Unsure:
+        except (Unsure, InputError):  # the made-up step may be longer than a table of positions
             return None
 
     return route
