@@ -89,8 +89,11 @@ def test_mixed_formats_in_buffers_that_end_within_an_expert(family, random, monk
         assert_close(run_experts(family, stacks, x, choices), reference(x, choices), 32)
 
 
+@pytest.mark.parametrize("bits", [None, pytest.param(8, marks=pytest.mark.sweep)])
 @pytest.mark.parametrize("chances", [[0.2] * 5, [0.9, 0, 0.09, 0, 0.01]])
-def test_a_row_has_the_bits_of_its_experts_alone(family, random, chances):
+def test_a_row_has_the_bits_of_its_experts_alone(family, random, chances, bits):
+    if bits:
+        family.input_bits = lambda group: bits
     op, _ = random_experts(random, ["u4"] * EXPERTS)
     stacks = family.experts(op, 32)
     x, choices = random.standard_normal((200, 1, 39), np.float32), random.choice(EXPERTS, (200, 2), p=chances)
