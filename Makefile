@@ -59,7 +59,8 @@ soak: install
 		tests/runtime/test_invariance_proof.py tests/generation/test_speculation.py
 
 soak-serve: install
-	$(RUN) $(BIN)/python scripts/serve_soak.py
+	$(RUN) $(BIN)/python -m scripts.serve_soak
+	$(RUN) $(BIN)/python -m scripts.serve_soak --state-dir
 
 # In an environment of its own, because openvino-genai pins openvino. optimum-intel exports its models.
 benchmark: install .venv-benchmark/installed .venv-optimum/installed

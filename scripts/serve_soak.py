@@ -25,9 +25,18 @@ CLIENTS = 12
 BUDGET_TOKENS = 1024
 MAX_BODY_BYTES = 20_000
 MAX_STORED_BYTES = 100_000
+STATE_DIR_BYTES = 500_000
 STAGES = 4  # The first warms up; memory is compared from its end on.
 MOST_GROWTH_BYTES = 8 << 20
-KINDS = {"whole": 6, "stream": 5, "leaves": 4, "odd field": 3, "cut short": 1, "too large": 1}  # and how often
+KINDS = {
+    "whole": 6,
+    "stream": 5,
+    "leaves": 4,
+    "odd field": 3,
+    "cut short": 1,
+    "too large": 1,
+    "erase": 0.2,
+}  # and how often
 STREAM_END = r"(data: \[DONE\]|event: response\.(completed|incomplete)\n.*)\n\n$"
 ODD_VALUES = [None, True, -1, 0, 1.5, 10**30, "", "\x00", [], [[]], {}, {"type": "text"}, [None], ["a", 1]]
 
@@ -83,7 +92,9 @@ class Soak:
             with closing(self._server.send(path, body, headers)):
                 time.sleep(random.uniform(0, 0.15))
             return kind
-        if kind == "odd field":
+        if kind == "erase":
+            path, body = "/v1/erase", random.choice([{"all": True}, {"cache_salt": "salt"}])
+        elif kind == "odd field":
             body[random.choice([*fields, "tools", "stream"])] = random.choice(ODD_VALUES)
         elif kind == "cut short":
             body = json.dumps(body).encode()[: -random.randrange(1, 40)]
@@ -132,13 +143,17 @@ class Soak:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--calls", type=int, default=2000)
-    calls = parser.parse_args().calls
+    parser.add_argument("--state-dir", action="store_true", help="with a small state folder")
+    arguments = parser.parse_args()
+    calls = arguments.calls
 
     with TemporaryDirectory() as folder:
         keys = Path(folder, "keys.txt")
         keys.write_text("key-a\nkey-b\n")
         limits = ["--max-queue", 9, "--max-body-bytes", MAX_BODY_BYTES, "--config", f"KV_CACHE_TOKENS={BUDGET_TOKENS}"]
         limits += ["--max-stored-bytes", MAX_STORED_BYTES]
+        state = Path(folder, "state")
+        limits += ["--state-dir", state, "--state-dir-bytes", STATE_DIR_BYTES] * arguments.state_dir
         with (
             serving(write_model(Path(folder)), "--api-keys", keys, *limits) as server,
             ThreadPoolExecutor(CLIENTS) as pool,
@@ -147,6 +162,8 @@ def main() -> None:
             for stage in range(STAGES):
                 outcomes.update(pool.map(soak.call, range(calls * stage // STAGES, calls * (stage + 1) // STAGES)))
                 resident.append(soak.check_at_rest())
+                if (nbytes := sum(each.stat().st_size for each in state.glob("*.sqlite"))) > STATE_DIR_BYTES:
+                    soak.faults.append(f"The state folder has grown to {nbytes:,} bytes")
                 print(f"{outcomes.total():6} calls, {resident[-1] / 2**20:.1f} MiB resident", flush=True)
 
     for outcome, count in sorted(outcomes.items()):

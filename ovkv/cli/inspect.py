@@ -13,6 +13,7 @@ from ovkv.cli.progress import working
 from ovkv.cli.terminal import add_row, new_console, new_table, print_json, print_note
 from ovkv.errors import InputError
 from ovkv.files import write_file
+from ovkv.generation.language_model import LanguageModel
 from ovkv.inspection.html import render_html
 from ovkv.inspection.observe import is_snapshot, observe_prompts, observe_snapshot
 from ovkv.inspection.summary import VARIABLE_COLUMNS, Report, VariableSummary
@@ -58,7 +59,7 @@ def inspect(
     elif len(prompts) > MAX_PROMPTS:
         raise InputError(f"There are {len(prompts)} prompts; the limit is {MAX_PROMPTS}")
     else:
-        model = options.open_model(target, device, kv_precision, config)
+        model = LanguageModel(target, device, options.parse_config(kv_precision, config))
         with working("Running the prompts"):
             report = observe_prompts(target, model, prompts, system, max_new_tokens, share_prefix)
 

@@ -10,6 +10,7 @@ import typer
 
 from ovkv.cli import options
 from ovkv.cli.terminal import print_note
+from ovkv.config import normalize, resolve
 from ovkv.errors import Error, InputError
 from ovkv.generation.language_model import LanguageModel
 from ovkv.server.http.origins import OriginPolicy, is_loopback, read_origin
@@ -55,7 +56,7 @@ def serve(
     max_running: Annotated[int, _limit("--max-running", 1, "Choices generated at once.")] = Limits.max_running,
     max_queue: Annotated[int, _limit("--max-queue", 0, "Calls that may wait for room.")] = Limits.max_queue,
     max_stored_bytes: Annotated[
-        int, _limit("--max-stored-bytes", 0, "Memory for the responses that later calls can go on from.")
+        int, _limit("--max-stored-bytes", 0, "Room for the responses that later calls can go on from.")
     ] = Limits.max_stored_bytes,
     queue_timeout: Annotated[
         int, _limit("--queue-timeout", 1, "Longest wait for room.", "SECONDS")
@@ -74,6 +75,8 @@ def serve(
     device: options.Device = "AUTO",
     kv_precision: options.KvPrecision = None,
     config: options.Config = None,
+    state_dir: options.StateDir = None,
+    state_dir_bytes: options.StateDirBytes = None,
 ) -> None:
     """Serve a model over the OpenAI API."""
     if not ray and address is not None:
@@ -93,14 +96,18 @@ def serve(
         raise Error(f'This needs {", ".join(missing)}. Install the extra: pip install "ovkv[{extra}]"')
 
     from ovkv.server.http.server import HttpServer, bind_socket
+    from ovkv.server.responses.store import ResponseStore
 
-    settings = options.parse_config(kv_precision, config)
+    settings = options.parse_config(kv_precision, config, state_dir, state_dir_bytes)
+    kept = resolve(normalize(settings), {})
     tenants = Tenants() if api_keys is None else Tenants.read(api_keys)
     limits = Limits(
         max_body_bytes, max_running, max_queue, queue_timeout, drain_timeout, default_max_tokens, max_stored_bytes
     )
     # A cluster's replicas start in another working folder.
     source = str(Path(model).absolute()) if ray and Path(model).exists() else model
+    if kept.state_dir is not None:
+        settings["STATE_DIR"] = str(kept.state_dir.absolute())
     open_model = partial(LanguageModel, source, device, settings)
     with bind_socket(host, port) as listener:
         if api_keys is None and not allow_anyone and not is_loopback(listener.getsockname()[0]):
@@ -108,6 +115,7 @@ def serve(
                 f"With no keys, anyone who can reach --host {host!r} could call, and all would share one cache. "
                 "Give --api-keys FILE, or --allow-anyone if that is meant"
             )
+        responses = ResponseStore(limits.max_stored_bytes, kept.state_dir, kept.state_dir_bytes)
         backend: AbstractContextManager[Backend]
         if ray:
             from ovkv.server.ray.cluster import replicas_on_ray
@@ -122,5 +130,5 @@ def serve(
 
             backend = nullcontext(Engine(open_model(), limits))
         with backend as engines:
-            server = HttpServer(engines, name or model, tenants, origins, limits, print_note)
+            server = HttpServer(engines, responses, name or model, tenants, origins, limits, print_note)
             server.serve_until_stopped(listener)

@@ -18,6 +18,7 @@ from ovkv.generation.exports import read_tower
 from ovkv.generation.prompt import PlacedImage, Prompt
 from ovkv.graph.fingerprint import fingerprint
 from ovkv.models.files import read_json
+from ovkv.state.prefix_cache import is_within
 from ovkv.text.display import counted
 from ovkv.text.image_processor import read_image_processor
 from ovkv.text.picture import Picture
@@ -90,7 +91,7 @@ class Vision:
 
     def erase_scope(self, scope: Hashable) -> None:
         with self._lock:
-            for key in [key for key in self._by_content if key[0] == scope]:
+            for key in [key for key in self._by_content if is_within(key[0], scope)]:
                 del self._by_content[key]
 
     def _rows(self, image: PlacedImage, scope: Hashable, is_cancelled: Callable[[], bool]) -> np.ndarray:

@@ -40,5 +40,9 @@ def queue_timeout(seconds: int) -> ApiError:
     return ApiError(429, f"The server is busy: the call waited {seconds} s for room", code="queue_timeout")
 
 
+def not_erased(cause: str) -> ApiError:
+    return ApiError(503, f"{cause}, so not all is erased; send the call again", code="not_erased")
+
+
 def shutting_down() -> ApiError:
     return ApiError(503, "The server is shutting down", code="shutting_down")

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple, Protocol
 
 from ovkv.generation.language_model import LanguageModel
 from ovkv.generation.options import Options
-from ovkv.server.store import ResponseStore
 from ovkv.text.messages import Message
 from ovkv.text.tools.parser import CallPiece
 
@@ -99,8 +98,6 @@ EngineStats = dict[str, int]  # by the name of its gauge in /metrics
 class Backend(Protocol):
     """One engine, or many behind Ray. Every failure is an ApiError."""
 
-    responses: ResponseStore
-
     def generate(self, job: Job) -> AsyncGenerator[Event, None]:
         """Admitted, then deltas, then Usage. The work waits for a reader that lags, and stops when it closes."""
 
@@ -108,6 +105,9 @@ class Backend(Protocol):
 
     def forget(self, response_id: str) -> None:
         """Gives up a stored response's state, without waiting."""
+
+    async def erase(self, cache_scope: str) -> None:
+        """Removes its states, prefixes and images, and those of the scopes within it, from memory and from disk."""
 
     def forget_all(self) -> None:
         """For when the last call has ended."""

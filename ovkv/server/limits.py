@@ -15,6 +15,7 @@ MAX_HELD_RESPONSES = 256  # whose state one engine keeps
 MAX_UNREAD_DELTAS = 1024  # Then a stream's choices wait for their reader.
 CLIENT_SECONDS = 25  # for a client to send its headers, or to read on
 BODY_SECONDS = 20.0  # for a body to arrive; less, so that the client hears why
+PREFIX_WRITE_SECONDS = 5.0  # for which a stored response waits for its prefix to reach the disk
 HEALTH_SECONDS = 20.0  # for the health check's step, which may wait behind a pass of long prompts
 
 

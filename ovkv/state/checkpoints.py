@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from ovkv.state.encoding import PAGE_TOKENS
+from ovkv.state.prefix_cache import is_within
 
 MOST_CHECKPOINTS = 8  # of one request
 _LANDMARK_WORTH = 4
@@ -108,7 +109,7 @@ class CheckpointCache:
         return oldest is not None
 
     def erase(self, scope: Hashable) -> None:
-        for checkpoint in [each for each in self._by_key.values() if each.scope == scope]:
+        for checkpoint in [each for each in self._by_key.values() if is_within(each.scope, scope)]:
             self._unpublish(checkpoint)
             self._drop_if_unused(checkpoint)
 

@@ -12,6 +12,11 @@ from ovkv.state.encoding import PAGE_TOKENS
 
 TOKEN_BYTES = 20  # of a token's key: its id as an int32, and a digest of its image row or zeros
 _BLOCK_BYTES = PAGE_TOKENS * TOKEN_BYTES
+INNER_SCOPE = "\x1f"  # What follows it names a scope that is erased with the outer one, and shares nothing with it.
+
+
+def is_within(scope: Hashable, outer: Hashable) -> bool:
+    return scope == outer or (isinstance(scope, str) and scope.startswith(f"{outer}{INNER_SCOPE}"))
 
 
 def token_keys(ids: np.ndarray, image_rows: np.ndarray | None, marked: np.ndarray | None) -> bytes:
@@ -110,7 +115,7 @@ class PrefixCache:
         return forgotten
 
     def erase(self, scope: Hashable) -> list[int]:
-        roots = [block for key, block in self._roots.items() if isinstance(key, tuple) and key[0] == scope]
+        roots = [block for key, block in self._roots.items() if isinstance(key, tuple) and is_within(key[0], scope)]
         return [page for root in roots for page in self.forget(root.page)]
 
     def clear(self) -> list[int]:

@@ -33,6 +33,13 @@ class Picture:
         digest.update(pixels.tobytes())
         self.digest = digest.hexdigest()
 
+    @classmethod
+    def restored(cls, file: bytes, size: tuple[int, int], digest: str) -> "Picture":
+        """From what another Picture gave, without decoding it again."""
+        picture = cls.__new__(cls)
+        picture._kept, picture.size, picture.digest = file, size, digest
+        return picture
+
     def __repr__(self) -> str:
         return f"<Picture {self.size[0]}x{self.size[1]} {self.digest[:8]}>"
 

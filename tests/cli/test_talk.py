@@ -42,6 +42,22 @@ def test_prompts_from_files_with_an_image_and_every_flag(llm, tmp_path):
         assert result == {"prompt": text, "text": reply.text, "token_ids": reply.token_ids, "logprobs": logprobs}
 
 
+def test_later_runs_find_their_prompt_in_the_state_folder(llm, tmp_path, monkeypatch):
+    def result(stream, result=ovkv.Stream.result):
+        reply = result(stream)
+        cached.append(reply.usage.cached_tokens)
+        stream._loop.model.compiled.release_memory()  # It waits for the disk, as the end of a process does.
+        return reply
+
+    cached, flags = [], ["-p", "a" * 50, "--state-dir", tmp_path / "state", "--state-dir-bytes", 10**7]
+    expected = llm.generate([{"role": "user", "content": "a" * 50}], max_new_tokens=6, temperature=0)
+    monkeypatch.setattr(ovkv.Stream, "result", result)
+    assert [generated(llm, *flags)[0]["token_ids"] for _ in range(2)] == [expected.token_ids] * 2
+    assert (cached[0], cached[-1]) == (0, (expected.usage.prompt_tokens - 1) // 16 * 16)
+    with pytest.raises(ovkv.InputError, match="needs --state-dir"):
+        generated(llm, "-p", "a", "--state-dir-bytes", 1)
+
+
 def test_leaving_early_cancels_all_replies_before_it_waits_for_one(llm, monkeypatch):
     def fail(streams):
         running.extend(streams)

@@ -8,6 +8,7 @@ from ovkv.server.http.origins import OriginPolicy
 from ovkv.server.http.server import HttpServer, bind_socket
 from ovkv.server.http.tenants import Tenants
 from ovkv.server.limits import Limits
+from ovkv.server.responses.store import ResponseStore
 from tests.server.gate import Gate
 from tests.server.model import NAME, write_model
 from tests.server.server import Endpoint, serving, wait_until
@@ -66,10 +67,12 @@ def start(gated_model, gate):
     def running(tenants=None, sharing=1, **given):
         limits = Limits(**given)
         engine = Engine(gated_model, limits, sharing)
-        server = HttpServer(engine, NAME, tenants or Tenants(), OriginPolicy(), limits, print)
+        config = gated_model.compiled._engine.config
+        responses = ResponseStore(limits.max_stored_bytes, config.state_dir, config.state_dir_bytes)
+        server = HttpServer(engine, responses, NAME, tenants or Tenants(), OriginPolicy(), limits, print)
         with bind_socket("127.0.0.1", 0) as listener:
             endpoint = Endpoint(listener.getsockname()[1])
-            endpoint.uvicorn, endpoint.engine = server, engine
+            endpoint.uvicorn, endpoint.engine, endpoint.responses = server, engine, responses
             thread = threading.Thread(target=server.run, args=([listener],))
             thread.start()
             try:

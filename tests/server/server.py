@@ -62,6 +62,9 @@ class Endpoint:
     def complete(self, prompt, key="key-a", **fields):
         return self.client(key).completions.create(model=NAME, prompt=prompt, **fields)
 
+    def erase(self, key="key-a", **fields):
+        return self.client(key).post("/erase", body=fields, cast_to=object)
+
     def connect(self, first_bytes=b""):
         """A bare socket, which takes in little unless it is read."""
         connection = socket.socket()

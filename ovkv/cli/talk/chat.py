@@ -40,9 +40,15 @@ class ChatSession:
     """The open conversations, and what a line of input does to them."""
 
     def __init__(
-        self, model: LanguageModel, llm: LLM, system: str | None, overflow: Overflow, reply_options: dict[str, Any]
+        self,
+        model: LanguageModel,
+        llm: LLM,
+        system: str | None,
+        overflow: Overflow,
+        reply_options: dict[str, Any],
+        cache_scope: str | None = None,
     ) -> None:
-        self._current = llm.chat(system, overflow=overflow)
+        self._current = llm.chat(system, overflow=overflow, cache_scope=cache_scope)
         self._conversations = [self._current]
         self._model, self._llm, self._overflow, self._reply_options = model, llm, overflow, reply_options
         self._images: list[Part] = []  # for the next message
@@ -204,15 +210,18 @@ def chat(
     kv_precision: options.KvPrecision = None,
     config: options.Config = None,
     draft: options.Draft = None,
+    state_dir: options.StateDir = None,
+    state_dir_bytes: options.StateDirBytes = None,
 ) -> None:
     """Talk with a model; fork, undo, save and load the conversation."""
-    pictures, language_model = read_images(images), options.open_model(model, device, kv_precision, config)
+    settings = options.parse_config(kv_precision, config, state_dir, state_dir_bytes)
+    pictures, language_model = read_images(images), LanguageModel(model, device, settings)
     if language_model.tokenizer.template is None:
         raise InputError(f"{model} has no chat template; `ovkv generate` can continue plain text with it")
-    llm = options.start_llm(language_model, draft, device, kv_precision, config)
+    llm = options.start_llm(language_model, draft, device, settings)
     reply_options["max_new_tokens"] = max_new_tokens
     language_model.new_rules(language_model.read_options(reply_options))  # refused now, not at each message
-    session = ChatSession(language_model, llm, system, overflow, reply_options)
+    session = ChatSession(language_model, llm, system, overflow, reply_options, options.kept_scope(settings))
     session.attach(pictures)
 
     interactive = sys.stdin.isatty()

@@ -19,6 +19,7 @@ from ovkv.cli.talk.input import STDIN, read_images, read_text, with_images
 from ovkv.cli.talk.reply_options import takes_reply_options
 from ovkv.cli.terminal import EXIT_ERROR, new_console, print_error, print_json, print_note, write
 from ovkv.errors import Error, InputError
+from ovkv.generation.language_model import LanguageModel
 from ovkv.generation.options import check_options
 from ovkv.generation.reply import Reply
 from ovkv.generation.stream import Stream
@@ -50,16 +51,19 @@ def generate(
     kv_precision: options.KvPrecision = None,
     config: options.Config = None,
     draft: options.Draft = None,
+    state_dir: options.StateDir = None,
+    state_dir_bytes: options.StateDirBytes = None,
 ) -> None:
     """Answer prompts, all at once, each in a conversation of its own. With no -p or -f, read one from a pipe."""
     if logprobs is not None and not as_json:
         raise InputError("--logprobs needs --json")
     reply_options |= check_options({"max_new_tokens": max_new_tokens, "logprobs": logprobs})
     prompts, pictures = _read_prompts(texts or [], files or []), read_images(images)
-    language_model = options.open_model(model, device, kv_precision, config)
+    settings = options.parse_config(kv_precision, config, state_dir, state_dir_bytes)
+    language_model, reply_options["cache_scope"] = LanguageModel(model, device, settings), options.kept_scope(settings)
     with working("Loading the model"):
         encoded = [language_model.opening_prompt(with_images(pictures, prompt), system) for prompt in prompts]
-    llm = options.start_llm(language_model, draft, device, kv_precision, config)
+    llm = options.start_llm(language_model, draft, device, settings)
     with ExitStack() as running:
         streams = [running.enter_context(llm.stream(prompt, **reply_options)) for prompt in encoded]
         for stream in streams:

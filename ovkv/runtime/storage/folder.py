@@ -6,8 +6,9 @@ import sqlite3
 import stat
 import sys
 import threading
+import weakref
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 
 from ovkv.errors import Error, InputError
@@ -50,14 +51,42 @@ def open_folder(path: Path) -> Path:
     return path
 
 
+def size_of(path: Path) -> int:
+    with suppress(OSError):
+        return path.stat().st_size
+    return 0
+
+
+def read_number(connection: sqlite3.Connection, query: str) -> int:
+    row = connection.execute(query).fetchone()
+    if row is None or not isinstance(row[0], int):
+        raise sqlite3.DatabaseError(f"{query} gave no number")
+    return row[0]
+
+
+def bytes_in_use(connection: sqlite3.Connection) -> int:
+    """The file's size once it is shrunk."""
+    size, pages, free = (read_number(connection, f"PRAGMA {x}") for x in ("page_size", "page_count", "freelist_count"))
+    return size * (pages - free)
+
+
 class Database:
     """Safe from any thread. Each transaction opens it anew, so it may be deleted or emptied between two."""
 
-    def __init__(self, folder: Path, name: str, schema: str, *, durable: bool) -> None:
-        """Any commit outlives a killed process. A `durable` one outlives a power cut too."""
-        self.path = folder / f"{name}.v{FORMAT_VERSION}.sqlite"
-        self._schema = schema
-        self._settings = f"PRAGMA secure_delete = FAST; PRAGMA synchronous = {'FULL' if durable else 'OFF'}"
+    def __init__(self, folder: Path | None, name: str, schema: str, *, durable: bool, page_bytes: int = 8192) -> None:
+        """Any commit outlives a killed process. A `durable` one outlives a power cut too, and zeroes what it deletes.
+
+        With no folder it is in memory, for as long as this object lives.
+        """
+        self.path = (folder or Path(":memory:")) / f"{name}.v{FORMAT_VERSION}.sqlite"
+        self._memory = None if folder else sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+        if self._memory is not None:
+            weakref.finalize(self, self._memory.close).atexit = False
+        self._schema, self._page_bytes = schema, page_bytes
+        deleting, syncing = ("ON", "EXTRA") if durable else ("FAST", "OFF")
+        self._settings = (
+            f"PRAGMA secure_delete = {deleting}; PRAGMA synchronous = {syncing}; PRAGMA temp_store = MEMORY"
+        )
         self._lock = threading.Lock()  # SQLite's own waits by sleeping
 
     @contextmanager
@@ -81,11 +110,11 @@ class Database:
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
         try:
-            with self._lock, closing(self._connect()) as connection:
+            with self._lock, self._connected() as connection:
                 connection.executescript(self._settings)
                 if connection.execute("PRAGMA user_version").fetchone() != (FORMAT_VERSION,):
                     connection.executescript(
-                        "PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL; BEGIN IMMEDIATE;"
+                        f"PRAGMA page_size = {self._page_bytes}; PRAGMA auto_vacuum = INCREMENTAL; BEGIN IMMEDIATE;"
                         f"{self._schema}; PRAGMA user_version = {FORMAT_VERSION}; COMMIT"
                     )
                 yield connection
@@ -96,9 +125,12 @@ class Database:
             is_passing |= not os.access(self.path, os.W_OK)
             raise (DiskError if is_passing else DamagedDatabase)(f"{self.path}: {error}") from error
 
-    def _connect(self) -> sqlite3.Connection:
+    def _connected(self) -> AbstractContextManager[sqlite3.Connection]:
+        """Either way, its end rolls back a transaction that failed."""
+        if self._memory is not None:
+            return self._memory
         if not self.path.exists():  # Closing a file that exists would drop this process's locks on it.
             self.path.parent.mkdir(0o700, exist_ok=True)
             with suppress(FileExistsError):
                 self.path.touch(0o600, exist_ok=False)
-        return sqlite3.connect(self.path, _BUSY_SECONDS, isolation_level=None)
+        return closing(sqlite3.connect(self.path, _BUSY_SECONDS, isolation_level=None))

@@ -18,7 +18,16 @@ import numpy as np
 from xxhash import xxh3_128
 
 from ovkv.files import remove_leftovers, scratch_folder
-from ovkv.runtime.storage.folder import DamagedDatabase, Database, DiskError, open_folder
+from ovkv.runtime.storage.folder import (
+    DamagedDatabase,
+    Database,
+    DiskError,
+    bytes_in_use,
+    open_folder,
+    read_number,
+    size_of,
+)
+from ovkv.state.prefix_cache import INNER_SCOPE
 
 # The bytes have a table of their own, since changing a row's time rewrites all of the row.
 _SCHEMA = """
@@ -48,14 +57,9 @@ def _checksum(key: bytes, data: bytes | np.ndarray) -> bytes:
 
 
 def _scope_key(scope: Hashable) -> bytes:
-    return sha256(json.dumps(scope).encode()).digest()
-
-
-def _number(connection: sqlite3.Connection, query: str) -> int:
-    row = connection.execute(query).fetchone()
-    if row is None or not isinstance(row[0], int):
-        raise sqlite3.DatabaseError(f"{query} gave no number")
-    return row[0]
+    """That of an inner scope starts with the outer one's."""
+    parts = scope.split(INNER_SCOPE) if isinstance(scope, str) else [scope]
+    return b"".join(sha256(json.dumps(part).encode()).digest() for part in parts)
 
 
 class Store:
@@ -147,8 +151,7 @@ class Store:
     def put(self, scope: Hashable, entries: Sequence[Entry]) -> int:
         """Stores them in order, at the cost of older entries. Returns how many the cap had room for."""
         rows = [(entry, _checksum(entry.key, entry.data)) for entry in entries]
-        beside = sum(_size(each) for each in self._folder.glob("*.sqlite") if each != self._database.path)
-        room, stored = self._most_bytes - beside, 0
+        room, stored = self._room(), 0
 
         def insert(connection: sqlite3.Connection) -> None:
             nonlocal stored
@@ -169,13 +172,22 @@ class Store:
                 stored += 1
 
         self._write(insert)
-        if _size(self._database.path) > room:
-            self._database.shrink()
+        self.keep_cap()
         return stored
+
+    def keep_cap(self) -> None:
+        """For after any database of the folder has grown."""
+        if size_of(self._database.path) > (room := self._room()):
+            self._write(lambda connection: self._make_room(connection, room, FOREVER))
+            self._database.shrink()
+
+    def _room(self) -> int:
+        others = [each for each in self._folder.glob("*.sqlite") if each != self._database.path]
+        return self._most_bytes - sum(map(size_of, others))
 
     def erase(self, scope: Hashable) -> None:
         """Its prefixes, of any model and process. No byte of them stays in the file."""
-        query = "DELETE FROM entries WHERE scope = ? AND owner IS NULL"
+        query = "DELETE FROM entries WHERE instr(scope, ?) = 1 AND owner IS NULL"
         self._write(lambda connection: connection.execute(query, (_scope_key(scope),)))
         self._database.shrink()
 
@@ -195,19 +207,15 @@ class Store:
                 self._total -= sum(nbytes for _, nbytes in discarded)
                 connection.executemany("DELETE FROM entries WHERE key = ?", [(key,) for key, _ in discarded])
                 change(connection)
-                self._total = _number(connection, "SELECT nbytes FROM total")
+                self._total = read_number(connection, "SELECT nbytes FROM total")
         except BaseException:
             self._discarded += discarded
             raise
 
     def _make_room(self, connection: sqlite3.Connection, most_bytes: int, used: int) -> bool:
         """Evicts what was used longest ago, and before `used`."""
-        size = _number(connection, "PRAGMA page_size")
         oldest = "SELECT id FROM entries WHERE owner IS NULL AND used < ? ORDER BY used LIMIT 1"
-        while (
-            size * (_number(connection, "PRAGMA page_count") - _number(connection, "PRAGMA freelist_count"))
-            > most_bytes
-        ):
+        while bytes_in_use(connection) > most_bytes:
             evicted = connection.execute(f"DELETE FROM entries WHERE id = ({oldest})", (used,)).rowcount
             if not evicted and not self._remove_orphans(connection):
                 return False
@@ -227,12 +235,6 @@ class Store:
         names = os.listdir(self._folder)
         orphans = [row for row in owners if row[0] not in names]
         return connection.executemany("DELETE FROM entries WHERE owner = ?", orphans).rowcount > 0
-
-
-def _size(path: Path) -> int:
-    with suppress(OSError):
-        return path.stat().st_size
-    return 0
 
 
 def _remove_own(database: Database, owner: str) -> None:

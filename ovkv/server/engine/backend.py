@@ -21,12 +21,11 @@ from ovkv.server.engine.held_responses import HeldResponses
 from ovkv.server.engine.prefills import Prefills
 from ovkv.server.engine.running_job import RunningJob
 from ovkv.server.engine.sizing import SizedJob, Sizer, StateCost, dense_values
-from ovkv.server.errors import ApiError, shutting_down
+from ovkv.server.errors import ApiError, not_erased, shutting_down
 from ovkv.server.job import Admitted, Delta, EngineStats, Event, Job, Question, Usage
-from ovkv.server.limits import HEALTH_SECONDS, Limits
+from ovkv.server.limits import HEALTH_SECONDS, PREFIX_WRITE_SECONDS, Limits
 from ovkv.server.preprocessing import Preprocessor
 from ovkv.server.replay import Replay
-from ovkv.server.store import ResponseStore
 from ovkv.state.encoding import PAGE_TOKENS
 
 logger = logging.getLogger(__name__)
@@ -53,9 +52,9 @@ class Engine:
         self._preprocessor = Preprocessor(limits.queue_seconds, lambda: bool(self._admission.running))
         self._prefills = Prefills()
         self._held = HeldResponses(self._sizer, self._admission)
-        self.responses = ResponseStore(limits.max_stored_bytes)
         self._fingerprint = system_fingerprint(model)
         self._health_thread = ThreadPoolExecutor(1, "ovkv-health")
+        self._erasing_thread = ThreadPoolExecutor(1, "ovkv-erase")
         self._tasks: set[asyncio.Task[Usage | None]] = set()  # the event loop holds them only weakly
         self._queues: set[EventQueue] = set()
         self._health_check: asyncio.Future[str | None] | None = None
@@ -72,11 +71,18 @@ class Engine:
         while True:
             async with aclosing(self._attempt(sized, resumed)) as events:
                 async for event in events:
+                    if isinstance(event, Usage) and job.response_id is not None:
+                        await self._prefixes_written()
                     if replay.is_new(event):
                         yield event
             if isinstance(event, Usage):
                 return
             resumed = True
+
+    async def _prefixes_written(self) -> None:
+        """So that a follow-up finds them, however soon the server is killed."""
+        if (disk := self._model.compiled._engine.disk) and (written := disk.store.tidy_later()):
+            await asyncio.wait([asyncio.wrap_future(written)], timeout=PREFIX_WRITE_SECONDS)
 
     async def _attempt(self, sized: SizedJob, resumed: bool) -> AsyncGenerator[Event, None]:
         """Ends with no Usage if the call had to make room for another tenant's."""
@@ -125,6 +131,14 @@ class Engine:
 
     def forget(self, response_id: str) -> None:
         self._held.forget(response_id)
+
+    async def erase(self, cache_scope: str) -> None:
+        self._held.erase(cache_scope)
+        try:
+            await asyncio.get_running_loop().run_in_executor(self._erasing_thread, self._model.erase_scope, cache_scope)
+        except Error as error:
+            logger.error("A scope was not erased: %s", error)
+            raise not_erased("The server's disk failed") from None
 
     def forget_all(self) -> None:
         self._held.close()

@@ -20,7 +20,7 @@ from ovkv.server.engine.sizing import SizedJob, Sizer, dense_values, own_pages
 from ovkv.server.job import Job
 from ovkv.server.limits import MAX_HELD_RESPONSES
 from ovkv.state.encoding import PAGE_TOKENS, pages_for
-from ovkv.state.prefix_cache import prefix_digests, token_keys
+from ovkv.state.prefix_cache import is_within, prefix_digests, token_keys
 
 if TYPE_CHECKING:
     from ovkv.api.infer_request import InferRequest
@@ -90,6 +90,9 @@ class HeldResponses:
                 self._holders[page] -= 1
                 if not self._holders[page]:
                     del self._holders[page]
+
+    def erase(self, cache_scope: str) -> None:
+        self._forget_where(lambda held: is_within(held.cache_scope, cache_scope))
 
     def _forget_where(self, condition: Callable[[_Held], bool]) -> None:
         for response_id in [response_id for response_id, held in self._held.items() if condition(held)]:

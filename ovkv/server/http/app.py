@@ -17,16 +17,20 @@ from ovkv.server.http.metrics import Metrics
 from ovkv.server.http.origins import OriginPolicy
 from ovkv.server.http.routes.chat import ChatCall
 from ovkv.server.http.routes.completions import CompletionCall
+from ovkv.server.http.routes.erase import add_erase_route
 from ovkv.server.http.routes.responses import add_response_routes
 from ovkv.server.http.routes.tokens import add_token_routes
 from ovkv.server.http.tenants import Tenants
 from ovkv.server.job import Backend
 from ovkv.server.limits import Limits
+from ovkv.server.responses.store import ResponseStore
 
 
-def create_app(backend: Backend, model_name: str, tenants: Tenants, origins: OriginPolicy, limits: Limits) -> ASGIApp:
+def create_app(
+    backend: Backend, responses: ResponseStore, model_name: str, tenants: Tenants, origins: OriginPolicy, limits: Limits
+) -> ASGIApp:
     app = FastAPI(openapi_url=None, redirect_slashes=False)
-    service = Service(backend, model_name, tenants, BodyReader(model_name, limits), Metrics())
+    service = Service(backend, responses, model_name, tenants, BodyReader(model_name, limits), Metrics())
     card = {"id": model_name, "object": "model", "created": int(time.time()), "owned_by": "ovkv"}
 
     @app.post("/v1/chat/completions")
@@ -39,6 +43,7 @@ def create_app(backend: Backend, model_name: str, tenants: Tenants, origins: Ori
 
     add_response_routes(app, service)
     add_token_routes(app, service)
+    add_erase_route(app, service)
 
     @app.get("/v1/models")
     async def models(request: Request) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 
 from starlette.requests import Request
@@ -12,7 +12,7 @@ from ovkv.server.http.schema import Call
 from ovkv.server.job import Job
 from ovkv.server.limits import BODY_SECONDS, MAX_BODIES_HELD, SMALL_BODY_BYTES, Limits
 from ovkv.server.preprocessing import Preprocessor, Result
-from ovkv.server.store import ResponseStore
+from ovkv.server.responses.store import ResponseStore
 
 
 class BodyReader:
@@ -59,13 +59,16 @@ class BodyReader:
     async def parse(
         self, call_type: type[Call], body: bytearray, tenant: str, store: ResponseStore
     ) -> tuple[Call, Job]:
-        def parse() -> tuple[Call, Job]:
+        def parse() -> tuple[Call, Job | Callable[[], Awaitable[int]]]:
             call = call_type.parse(bytes(body))
             self.check_model(call.model)
-            call.recall(store, tenant)
-            return call, call.to_job(tenant, len(body))
+            return call, call.recall(store, tenant) or call.to_job(tenant, len(body))
 
-        return await self.in_turn(tenant, body, parse)
+        call, job_or_recall = await self.in_turn(tenant, body, parse)
+        if isinstance(job_or_recall, Job):
+            return call, job_or_recall
+        nbytes = len(body) + await job_or_recall()
+        return call, await self._preprocessor.run(tenant, nbytes, lambda: call.to_job(tenant, nbytes))
 
     async def in_turn(self, tenant: str, body: bytearray, work: Callable[[], Result]) -> Result:
         return await self._preprocessor.run(tenant, len(body), work)

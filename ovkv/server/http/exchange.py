@@ -19,6 +19,7 @@ from ovkv.server.http.replies import ReplyFormat
 from ovkv.server.http.schema import Call
 from ovkv.server.http.tenants import Tenants
 from ovkv.server.job import Admitted, Backend, Delta, Event, Usage
+from ovkv.server.responses.store import ResponseStore
 
 logger = logging.getLogger(__name__)
 
@@ -32,6 +33,7 @@ class Service:
     """What all calls share."""
 
     backend: Backend
+    responses: ResponseStore  # On Ray, these outlive the replicas that have their pages.
     model_name: str
     tenants: Tenants
     bodies: BodyReader
@@ -73,7 +75,7 @@ class Exchange(Response):
             self._service.metrics.calls.labels(self._route, str(self._outcome)).inc()
 
     async def _answer(self, send: Send, body: bytearray, tenant: str) -> None:
-        call, job = await self._service.bodies.parse(self._call_type, body, tenant, self._service.backend.responses)
+        call, job = await self._service.bodies.parse(self._call_type, body, tenant, self._service.responses)
         async with aclosing(self._service.backend.generate(job)) as events:
             admitted = await anext(events)  # Until then, a refusal can still have a status of its own.
             assert isinstance(admitted, Admitted)
@@ -93,15 +95,17 @@ class Exchange(Response):
             yield opening
         async for event in self._measured(events):
             if isinstance(event, Usage):
+                self._unsent += await reply.ending(event)
                 self._outcome = 200
-            self._unsent += reply.chunk(event)
+            else:
+                self._unsent += reply.chunk(event)
             if self._unsent and (isinstance(event, Usage) or not event.is_followed or len(self._unsent) > _PIECE_BYTES):
                 chunks, self._unsent = self._unsent, b""
                 yield chunks
 
     async def _gather(self, reply: ReplyFormat, events: AsyncIterator[Event]) -> list[bytes]:
         gathered: list[Any] = [event async for event in self._measured(events)]
-        return await asyncio.to_thread(list, reply.whole(gathered[:-1], gathered[-1]))
+        return await reply.whole(gathered[:-1], gathered[-1])
 
     async def _in_pieces(self, parts: list[bytes]) -> AsyncIterator[bytes]:
         """So that the connection can tell a slow reader from one that has stalled."""

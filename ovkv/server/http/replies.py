@@ -1,5 +1,6 @@
 """An engine's events in OpenAI's shapes: whole, or as the chunks of a stream."""
 
+import asyncio
 import json
 import time
 import uuid
@@ -22,14 +23,17 @@ def server_event(data: Json) -> bytes:
 
 class ReplyFormat(ABC):
     @abstractmethod
-    def whole(self, deltas: Sequence[Delta], usage: Usage) -> Iterator[bytes]: ...
+    async def whole(self, deltas: Sequence[Delta], usage: Usage) -> list[bytes]: ...
 
     def opening(self) -> bytes:
-        """A stream is this, a chunk for each event, and perhaps a failure."""
+        """A stream is this, a chunk for each delta, and the ending or a failure."""
         return b""
 
     @abstractmethod
-    def chunk(self, event: Delta | Usage) -> bytes: ...
+    def chunk(self, delta: Delta) -> bytes: ...
+
+    @abstractmethod
+    async def ending(self, usage: Usage) -> bytes: ...
 
     def failure(self, error: ApiError) -> bytes:
         return server_event(error.body)
@@ -46,7 +50,10 @@ class ChoicesFormat(ReplyFormat):
         self._head["system_fingerprint"] = fingerprint
         self._begun: set[int] = set()
 
-    def whole(self, deltas: Sequence[Delta], usage: Usage) -> Iterator[bytes]:
+    async def whole(self, deltas: Sequence[Delta], usage: Usage) -> list[bytes]:
+        return await asyncio.to_thread(list, self._parts(deltas, usage))
+
+    def _parts(self, deltas: Sequence[Delta], usage: Usage) -> Iterator[bytes]:
         """JSON, a choice at a time: with log probabilities, all at once would take ten times its size to make."""
         head = {**self._head, "object": self.whole_object, "usage": _usage(usage), "choices": []}
         yield utf8_json(head).removesuffix("]}").encode()
@@ -55,13 +62,14 @@ class ChoicesFormat(ReplyFormat):
             yield (("," if index else "") + utf8_json(choice)).encode()
         yield b"]}"
 
-    def chunk(self, event: Delta | Usage) -> bytes:
+    async def ending(self, usage: Usage) -> bytes:
+        last = {**self._head, "object": self.chunk_object, "choices": [], "usage": _usage(usage)}
+        return (server_event(last) if self._job.include_usage else b"") + b"data: [DONE]\n\n"
+
+    def chunk(self, delta: Delta) -> bytes:
         head = {**self._head, "object": self.chunk_object}
-        if isinstance(event, Usage):
-            usage = server_event({**head, "choices": [], "usage": _usage(event)}) if self._job.include_usage else b""
-            return usage + b"data: [DONE]\n\n"
-        choice = self._choice(event, first=event.index not in self._begun)
-        self._begun.add(event.index)
+        choice = self._choice(delta, first=delta.index not in self._begun)
+        self._begun.add(delta.index)
         return server_event({**head, "choices": [choice], **({"usage": None} if self._job.include_usage else {})})
 
     def _choice(self, delta: Delta, first: bool) -> Json:

@@ -2,6 +2,7 @@
 
 import json
 import secrets
+from collections.abc import Awaitable, Callable
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
@@ -10,10 +11,10 @@ from pydantic_core import ErrorDetails, PydanticCustomError, from_json
 from ovkv.generation.options import Options
 from ovkv.server.errors import ApiError
 from ovkv.server.http.replies import ReplyFormat
-from ovkv.server.http.tenants import digest
+from ovkv.server.http.tenants import digest, salted_scope
 from ovkv.server.job import Job, Prompt
 from ovkv.server.limits import MAX_CHOICES, MAX_STOP_CHARS, MAX_STOP_STRINGS, MAX_TOP_LOGPROBS
-from ovkv.server.store import ResponseStore
+from ovkv.server.responses.store import ResponseStore
 
 TokenCount = Annotated[int, Field(ge=1)]
 TopLogprobs = Annotated[int, Field(ge=0, le=MAX_TOP_LOGPROBS)]
@@ -111,8 +112,12 @@ class Call(Fields):
             raise refusal("allowed only with stream set to true", "stream_options")
         return self
 
-    def recall(self, store: ResponseStore, tenant: str) -> None:
-        """Before to_job(), looks up what the call goes on from."""
+    def recall(self, store: ResponseStore, tenant: str) -> Callable[[], Awaitable[int]] | None:
+        """What to await before to_job(), if the call goes on from a stored one. It gives the bytes of the history."""
+        return None
+
+    def _cache_scope(self, tenant: str) -> str:
+        return salted_scope(tenant, self.cache_salt)
 
     def reply_format(self, job: Job, model_name: str, fingerprint: str) -> ReplyFormat:
         raise NotImplementedError
@@ -129,7 +134,7 @@ class Call(Fields):
         options: dict[str, Any] | None = None,
         **rest: Any,
     ) -> Job:
-        scope = digest(tenant, self.cache_salt)
+        scope = self._cache_scope(tenant)
         return Job(
             prompts=prompts,
             tenant=tenant,

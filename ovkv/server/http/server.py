@@ -16,6 +16,7 @@ from ovkv.server.http.origins import OriginPolicy
 from ovkv.server.http.tenants import Tenants
 from ovkv.server.job import Backend
 from ovkv.server.limits import CLIENT_SECONDS, Limits
+from ovkv.server.responses.store import ResponseStore
 from ovkv.text.display import one_line
 
 _GRACE_SECONDS = 5  # for the last errors to reach their clients
@@ -37,6 +38,7 @@ class HttpServer(uvicorn.Server):
     def __init__(
         self,
         backend: Backend,
+        responses: ResponseStore,
         model_name: str,
         tenants: Tenants,
         origins: OriginPolicy,
@@ -46,7 +48,7 @@ class HttpServer(uvicorn.Server):
         self._connections = Connections()
         protocol: Any = partial(Connection, self._connections)
         config = uvicorn.Config(
-            with_deadlines(create_app(backend, model_name, tenants, origins, limits)),
+            with_deadlines(create_app(backend, responses, model_name, tenants, origins, limits)),
             loop="asyncio",
             http=protocol,
             backlog=ACCEPTS_AT_ONCE,

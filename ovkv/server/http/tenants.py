@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ovkv.errors import InputError
 from ovkv.server.errors import ApiError
+from ovkv.state.prefix_cache import INNER_SCOPE
 
 # A bearer token of RFC 6750. Anything wider would take a spreadsheet's quotes, or a Markdown fence, for a key.
 _KEY = re.compile(r"[A-Za-z0-9._~+/-]+=*")
@@ -19,6 +20,15 @@ _MAX_FILE_CHARS = 16 << 20
 def digest(*parts: object) -> str:
     """JSON keeps the parts apart, so ("ab", "c") and ("a", "bc") differ."""
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+
+
+def whole_scope(tenant: str) -> str:
+    """No call has it, but all of the tenant's cache scopes lie within it."""
+    return digest(tenant)
+
+
+def salted_scope(tenant: str, cache_salt: str | None) -> str:
+    return whole_scope(tenant) + INNER_SCOPE + digest(tenant, cache_salt)
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,11 @@ from ray.exceptions import ActorDiedError, ActorUnavailableError, NodeDiedError,
 from ray.serve.exceptions import BackPressureError, DeploymentUnavailableError
 from ray.serve.handle import DeploymentHandle
 
-from ovkv.server.errors import ApiError, queue_full
+from ovkv.server.errors import ApiError, not_erased, queue_full
 from ovkv.server.job import EngineStats, Event, Job, Question, Usage
 from ovkv.server.limits import HEALTH_SECONDS, MAX_UNREAD_DELTAS, Limits
 from ovkv.server.ray.bursts import BEAT_SECONDS, Burst
 from ovkv.server.replay import Replay
-from ovkv.server.store import ResponseStore
 
 _ATTEMPTS = 3  # then the call itself may be what kills them
 _ACKNOWLEDGED_AT_ONCE = MAX_UNREAD_DELTAS // 2
@@ -48,7 +47,6 @@ async def _next_burst(call: AsyncIterator[Burst]) -> Burst:
 class ReplicaBackend:
     def __init__(self, engines: DeploymentHandle, limits: Limits) -> None:
         self._engines, self._limits = engines, limits
-        self.responses = ResponseStore(limits.max_stored_bytes)  # Here, it outlives the replica that has their pages.
         # For a replica to speak; Ray's own queue would wait forever. One that is busy refuses a call by itself.
         self._patience = max(limits.queue_seconds, _SILENCE_SECONDS + 2 * _PROBE_SECONDS)
         self._notices: set[asyncio.Task[list[Any]]] = set()
@@ -122,6 +120,11 @@ class ReplicaBackend:
     def forget(self, response_id: str) -> None:
         self._tell_all("forget", response_id)
 
+    async def erase(self, cache_scope: str) -> None:
+        answers = await self._broadcast("erase", cache_scope)
+        if not answers or any(isinstance(answer, BaseException) for answer in answers):
+            raise not_erased("A replica failed or did not answer")
+
     def forget_all(self) -> None:
         """The replicas are stopped next, and their states go with them."""
 
@@ -150,13 +153,16 @@ class ReplicaBackend:
 
     async def _ask_all(self, method: str, *arguments: object, seconds: float = 2 * HEALTH_SECONDS) -> list[Any]:
         """The answers of the replicas that are alive; none, if one is silent."""
+        answers = await self._broadcast(method, *arguments, seconds=seconds)
+        return [answer for answer in answers if not isinstance(answer, BaseException)]
+
+    async def _broadcast(self, method: str, *arguments: object, seconds: float = 2 * HEALTH_SECONDS) -> list[Any]:
         try:
-            answers = await self._engines.broadcast(method, *arguments).results_async(
+            return await self._engines.broadcast(method, *arguments).results_async(
                 timeout_s=seconds, return_exceptions=True
             )
         except (TimeoutError, DeploymentUnavailableError, RayError):
             return []
-        return [answer for answer in answers if not isinstance(answer, BaseException)]
 
     async def close(self) -> None:
         await self._ask_all("close")

@@ -57,6 +57,9 @@ class EngineReplica:
     async def forget(self, response_id: str) -> None:
         self._engine.forget(response_id)
 
+    async def erase(self, cache_scope: str) -> None:
+        await self._engine.erase(cache_scope)
+
     async def check_health(self) -> None:
         """Ray calls this, and replaces a replica that keeps failing it."""
         await self._engine.check_health()

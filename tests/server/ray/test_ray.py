@@ -16,6 +16,7 @@ import psutil
 import pytest
 
 from tests.server.http.test_connections import check_stream_waits_for_its_reader
+from tests.server.model import NAME
 from tests.server.ray.follow_ups import assert_follow_ups_are_cached
 from tests.server.server import PATIENCE_SECONDS, ask, http_call, serving, wait_until
 
@@ -82,6 +83,16 @@ def test_replies_are_those_of_one_process(cluster, server):
 def test_follow_ups_return_to_their_cache(cluster):
     messages = assert_follow_ups_are_cached(cluster)
     assert cluster.chat(messages, key="key-b", max_tokens=1).usage.prompt_tokens_details.cached_tokens == 0
+
+
+def test_erasing_reaches_every_replica(cluster):
+    """The conversations before this one have gone to both."""
+    stored = cluster.client().responses.create(model=NAME, input="a" * 40, max_output_tokens=1)
+    assert all(sample.value for sample in cluster.samples("ovkv_bytes_cached"))
+    assert [cluster.erase(key, all=True)["responses"] for key in ("key-b", "key-a")] == [0, 1]
+    assert cluster.metric("ovkv_bytes_cached") == cluster.metric("ovkv_responses_held") == 0
+    assert cluster.fetch(f"/v1/responses/{stored.id}")[0] == 404
+    assert cluster.chat("a" * 40, max_tokens=1).usage.prompt_tokens_details.cached_tokens == 0
 
 
 def test_calls_spill_over_then_queue_then_are_refused(cluster):

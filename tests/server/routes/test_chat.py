@@ -1,5 +1,6 @@
 """The chat route's tools, formats, sampling fields and images. The openai package's own types check the shapes."""
 
+import gc
 import json
 from typing import Literal
 
@@ -9,9 +10,8 @@ from pydantic import BaseModel
 
 import ovkv
 from ovkv.generation.language_model import LanguageModel
-from ovkv.text.messages import pictures_in
 from tests.server.model import NAME
-from tests.server.server import ask
+from tests.server.server import ask, wait_until
 from tests.support.tools import TOOLS, hermes
 from tests.support.vision import data_url, noise_image, question, write_vision_export
 
@@ -92,7 +92,11 @@ class TestImages:
         create = server.client().responses.create
         first = create(model=NAME, input=ask(content), max_output_tokens=20, temperature=0)
         assert first.output_text == llm.generate(question(image, "?"), max_new_tokens=20).text
-        later = create(model=NAME, input="And?", previous_response_id=first.id, max_output_tokens=1)
+        fields = {"max_output_tokens": 1, "temperature": 0, "include": ["message.output_text.logprobs"]}
+        later = create(model=NAME, input="And?", previous_response_id=first.id, **fields)
+        whole = [*ask(content), {"role": "assistant", "content": first.output_text}, *ask("And?")]
+        afresh = create(model=NAME, input=whole, extra_body={"cache_salt": "other"}, **fields)
+        assert later.output[0].content == afresh.output[0].content
         assert later.usage.input_tokens_details.cached_tokens >= first.usage.input_tokens
 
     def test_stored_response_keeps_no_rows_of_its_images(self, start, gated_model):
@@ -101,5 +105,8 @@ class TestImages:
         create = server.client().responses.create
         first = create(model=NAME, input=ask([image]), max_output_tokens=1)
         create(model=NAME, input="And?", previous_response_id=first.id, max_output_tokens=1)
-        (stored,) = pictures_in(server.engine.responses.get("", first.id).messages)
-        assert stored not in gated_model.vision._by_picture
+        vision = gated_model.vision
+        wait_until(lambda: gc.collect() is not None and not vision._by_picture)
+        assert vision._by_content
+        server.erase(all=True)
+        assert not vision._by_content

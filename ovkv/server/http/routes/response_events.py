@@ -1,8 +1,9 @@
 """An engine's events in the shapes of the Responses API. A whole response is what its stream would end with."""
 
+import asyncio
 import time
 import uuid
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from itertools import count
 
 from ovkv.generation.reply import assistant_message, whole_calls
@@ -18,33 +19,41 @@ _PARTS = {"message": "output_text", "reasoning": "reasoning_text"}
 class ResponseFormat(ReplyFormat):
     """Its generators share their dicts with the response, so each event is encoded before the next is made."""
 
-    def __init__(self, settings: Json, keep: Callable[[Message, bytes], bool]) -> None:
+    def __init__(self, settings: Json, keep: Callable[[Message, bytes], Awaitable[bool]]) -> None:
         """`keep` takes the finished response's message and body, and says whether it stored them."""
         self._keep, self._numbers = keep, count()
         self._output: list[Json] = []
         self._item: Json | None = None  # the one that is being written
         self._deltas: list[Delta] = []
-        self._body = b""
         head = {"object": "response", "created_at": int(time.time()), "status": "in_progress"}
         unknown = dict.fromkeys(("completed_at", "error", "incomplete_details"))
         self._response: Json = head | unknown | settings | {"output": self._output}
 
-    def whole(self, deltas: Sequence[Delta], usage: Usage) -> Iterator[bytes]:
-        for delta in deltas:
-            list(self._add(delta))
-        list(self._end(usage))
-        yield self._body
+    async def whole(self, deltas: Sequence[Delta], usage: Usage) -> list[bytes]:
+        def finish() -> None:
+            for delta in deltas:
+                list(self._add(delta))
+            self._end(usage)
+
+        await asyncio.to_thread(finish)
+        return [await self._kept_body()]
 
     def opening(self) -> bytes:
         kinds = "response.created", "response.in_progress"
         return b"".join(self._encode({"type": kind, "response": self._response}) for kind in kinds)
 
-    def chunk(self, event: Delta | Usage) -> bytes:
-        return b"".join(map(self._encode, self._end(event) if isinstance(event, Usage) else self._add(event)))
+    def chunk(self, delta: Delta) -> bytes:
+        return b"".join(map(self._encode, self._add(delta)))
+
+    async def ending(self, usage: Usage) -> bytes:
+        events = self._end(usage)
+        await self._kept_body()
+        return b"".join(map(self._encode, events))
 
     def failure(self, error: ApiError) -> bytes:
         code = "server_error" if error.status >= 500 else "invalid_prompt"
         self._response |= {"status": "failed", "store": False, "error": {"code": code, "message": error.message}}
+        self._response |= {"completed_at": None, "incomplete_details": None}  # if it failed to be stored
         # The openai client raises for an event that has `error`.
         notice = {"type": "error", "code": error.code, "message": error.message, "param": error.param, **error.body}
         return self._encode(notice) + self._encode({"type": "response.failed", "response": self._response})
@@ -108,10 +117,9 @@ class ResponseFormat(ReplyFormat):
         place = {"item_id": self._output[-1]["id"], "output_index": len(self._output) - 1}
         return {"type": f"response.{kind}", **place, **fields}
 
-    def _end(self, usage: Usage) -> Iterator[Json]:
-        reply, response = Delta.joined(self._deltas), self._response
-        response["status"] = status = "incomplete" if reply.finish_reason == "length" else "completed"
-        yield from self._close(status)
+    def _end(self, usage: Usage) -> list[Json]:
+        response = self._response
+        response["status"] = status = "incomplete" if self._deltas[-1].finish_reason == "length" else "completed"
         if status == "completed":
             response["completed_at"] = int(time.time())
         else:
@@ -123,12 +131,16 @@ class ResponseFormat(ReplyFormat):
             "output_tokens_details": {"reasoning_tokens": usage.reasoning_tokens},
             "total_tokens": usage.prompt_tokens + usage.completion_tokens,
         }
-        self._body = utf8_json(response).encode()
+        return [*self._close(status), {"type": f"response.{status}", "response": response}]
+
+    async def _kept_body(self) -> bytes:
+        reply, response = Delta.joined(self._deltas), self._response
+        body = await asyncio.to_thread(lambda: utf8_json(response).encode())
         message = assistant_message(reply.text, reply.reasoning, whole_calls(reply.calls))
-        if response["store"] and not self._keep(message, self._body):
-            response["store"] = False
-            self._body = utf8_json(response).encode()
-        yield {"type": f"response.{status}", "response": response}
+        if not response["store"] or await self._keep(message, body):
+            return body
+        response["store"] = False
+        return utf8_json(response).encode()
 
 
 def new_id(prefix: str) -> str:

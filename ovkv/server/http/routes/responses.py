@@ -1,6 +1,6 @@
 """/v1/responses."""
 
-from copy import deepcopy
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any, Literal, Self
@@ -16,7 +16,8 @@ from ovkv.server.http.routes.response_events import ResponseFormat, new_id
 from ovkv.server.http.routes.response_items import read_items
 from ovkv.server.http.schema import Fields, TokenCount, TopLogprobs
 from ovkv.server.job import ChatPrompt, Job
-from ovkv.server.store import ResponseStore, StoredResponse
+from ovkv.server.responses.records import StoredResponse, messages_in, with_turn
+from ovkv.server.responses.store import ResponseStore
 from ovkv.text.messages import Message
 from ovkv.text.tools.definitions import name_of
 
@@ -63,27 +64,31 @@ class ResponsesCall(ConversationCall):
     _id: str
     _store: ResponseStore
     _previous: StoredResponse | None = None
-    _messages: list[Message]
+    _new_messages: list[Message]
 
     @field_validator("input", mode="before")
     @classmethod
     def _as_items(cls, given: Any) -> Any:
         return [{"role": "user", "content": given}] if isinstance(given, str) else given
 
-    def recall(self, store: ResponseStore, tenant: str) -> None:
+    def recall(self, store: ResponseStore, tenant: str) -> Callable[[], Awaitable[int]] | None:
         self._store = store
-        if self.previous_response_id is not None:
-            self._previous = store.get(tenant, self.previous_response_id, "previous_response_id")
-            if self.cache_salt is None:  # or the history would be cached where its salt was to keep it from
-                self.cache_salt = self._previous.cache_salt
+        return None if self.previous_response_id is None else partial(self._recall, tenant, self.previous_response_id)
+
+    async def _recall(self, tenant: str, response_id: str) -> int:
+        self._previous = await self._store.get(tenant, response_id, "previous_response_id")
+        return sum(len(turn.data) for turn in self._previous.turns)
+
+    def _cache_scope(self, tenant: str) -> str:
+        if self.cache_salt is None and self._previous is not None:
+            return self._previous.cache_scope  # or the history would be cached where its salt was to keep it from
+        return super()._cache_scope(tenant)
 
     def to_job(self, tenant: str, body_bytes: int) -> Job:
         options = self._conversation_options(schema_for(self.text.format.type, self.text.format))
-        history = [] if self._previous is None else self._previous.messages
-        self._messages = [*history, *read_items(self.input, history)]
-        # A copy, since an engine keeps a picture's rows for as long as it lives, and the store does not count those.
-        messages = deepcopy(self._messages)
-        if not messages:
+        history = [] if self._previous is None else messages_in(self._previous.turns)
+        self._new_messages = read_items(self.input, history)
+        if not (messages := [*history, *self._new_messages]):
             raise bad_field("input", "required")
         if self.instructions:
             messages = [Message(role="system", content=self.instructions), *messages]
@@ -92,7 +97,7 @@ class ResponsesCall(ConversationCall):
             tenant,
             [ChatPrompt(messages, "input", "text.format")],
             opening_of(messages),
-            body_bytes=body_bytes + (0 if self._previous is None else self._previous.nbytes),  # All is tokenized.
+            body_bytes=body_bytes,
             max_tokens=self.max_output_tokens,
             max_tokens_field="max_output_tokens",
             top_logprobs=self.top_logprobs if "message.output_text.logprobs" in self.include else None,
@@ -122,9 +127,11 @@ class ResponsesCall(ConversationCall):
         }
         return ResponseFormat(settings, partial(self._keep, job))
 
-    def _keep(self, job: Job, reply: Message, body: bytes) -> bool:
-        stored = StoredResponse([*self._messages, reply], self.cache_salt, job.routing_key, body)
-        return self._store.put(job.tenant, self._id, stored)
+    async def _keep(self, job: Job, reply: Message, body: bytes) -> bool:
+        turns = with_turn(self._previous.turns if self._previous else [], self._id, [*self._new_messages, reply])
+        return await self._store.put(
+            job.tenant, StoredResponse(self._id, turns, job.cache_scope, job.routing_key, body)
+        )
 
 
 def add_response_routes(app: FastAPI, service: Service) -> None:
@@ -134,14 +141,14 @@ def add_response_routes(app: FastAPI, service: Service) -> None:
 
     @app.get("/v1/responses/{response_id}")
     async def retrieve(request: Request, response_id: str) -> Response:
-        stored = service.backend.responses.get(tenant_of(request), response_id)
+        stored = await service.responses.get(tenant_of(request), response_id)
         if request.query_params.get("stream", "false") != "false":
             raise bad_field("stream", "a stored response is not streamed again")
         return Response(stored.body, media_type="application/json")
 
     @app.delete("/v1/responses/{response_id}")
     async def delete(request: Request, response_id: str) -> Json:
-        service.backend.responses.delete(tenant_of(request), response_id)
+        await service.responses.delete(tenant_of(request), response_id)
         service.backend.forget(response_id)
         return {"id": response_id, "object": "response.deleted", "deleted": True}
 

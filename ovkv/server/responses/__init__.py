@@ -1,0 +1,1 @@
+"""Stored responses, in memory or in the state folder."""
