@@ -34,8 +34,10 @@ def abilities(name):
     return (
         ", ".join(kinds),
         ", ".join(sorted(masks, key=str.lower)) or "none",
-        "yes" if "Packable: yes" in explanation else "no",
-        {0: "no", 2**30: "yes"}.get(length, f"to {length} tokens"),
+        "as a batch" if "Packable: yes, as" in explanation else "yes" if "Packable: yes" in explanation else "no",
+        "without padding"
+        if "has padding" in explanation
+        else {0: "no", 2**30: "yes"}.get(length, f"to {length} tokens"),
     )
 
 
@@ -55,7 +57,7 @@ def table():
     for name in EXPORTS:
         errors[abilities(name)][name] = (seq2seq_error if name in SEQ2SEQ else decoder_error)(name)
     lines = [COLUMNS, ["---"] * len(COLUMNS)]
-    for cells in sorted(errors, key=lambda cells: (cells[2] == "no", -len(errors[cells]), cells)):
+    for cells in sorted(errors, key=lambda cells: (cells[2] != "yes", -len(errors[cells]), cells)):
         lines.append([listed(errors[cells]), *cells, f"{max(errors[cells].values()):.0e}"])
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 

@@ -233,11 +233,11 @@ def test_nothing_of_a_chat_remains_in_attention_and_convolution_state_after_a_re
     assert [state.digest() for state in used.query_state()] == [state.digest() for state in new.query_state()]
 
 
-def test_convolution_state_is_forked_but_cannot_go_back():
+def test_convolution_state_is_forked_and_trimmed():
     compiled, ids = compile_exact(exported(HYBRID)), tokens(12)
     request = request_after(compiled, ids[:8])
     fork = request.fork()
     step(request, tokens(3, seed=1))
     np.testing.assert_array_equal(step(fork, ids[8:]), solo_logits(compiled, ids)[:, 8:])
-    with pytest.raises(ovkv.StateError, match="dense"):
-        fork.trim(1)
+    fork.trim(7)
+    np.testing.assert_array_equal(step(fork, ids[5:]), solo_logits(compiled, ids)[:, 5:])
