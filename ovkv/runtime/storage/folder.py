@@ -127,10 +127,11 @@ class Database:
 
     def _connected(self) -> AbstractContextManager[sqlite3.Connection]:
         """Either way, its end rolls back a transaction that failed."""
-        if self._memory is not None:
-            return self._memory
+        return closing(self._connect()) if self._memory is None else self._memory
+
+    def _connect(self) -> sqlite3.Connection:
         if not self.path.exists():  # Closing a file that exists would drop this process's locks on it.
             self.path.parent.mkdir(0o700, exist_ok=True)
             with suppress(FileExistsError):
                 self.path.touch(0o600, exist_ok=False)
-        return closing(sqlite3.connect(self.path, _BUSY_SECONDS, isolation_level=None))
+        return sqlite3.connect(self.path, _BUSY_SECONDS, isolation_level=None)
