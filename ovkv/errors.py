@@ -16,10 +16,11 @@ class StateError(Error):
 class CacheFullError(Error):
     """The step needs more pages than the budget has left."""
 
-    missing_pages = missing_bytes = 0
+    wanted_pages = wanted_bytes = 0  # at least, for the call that was refused
+    missing_pages = 0
 
-    def short_of(self, pages: int = 0, nbytes: int = 0) -> "CacheFullError":
-        self.missing_pages, self.missing_bytes = pages, nbytes
+    def for_want_of(self, pages: int = 0, nbytes: int = 0, missing_pages: int = 0) -> "CacheFullError":
+        self.wanted_pages, self.wanted_bytes, self.missing_pages = pages, nbytes, missing_pages
         return self
 
 

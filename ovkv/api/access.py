@@ -43,9 +43,9 @@ class Access:
             return self._attempt(action, needs_values, partial(residents.make_room, state, may_wait=True))
 
     def _attempt(
-        self, action: Callable[[], _T], needs_values: bool, make_room: Callable[[CacheFullError], None] | None
+        self, action: Callable[[], _T], needs_values: bool, make_room: Callable[[CacheFullError], bool] | None
     ) -> _T:
-        state = self._state
+        state, has_hope = self._state, True
         try:
             state.is_in_use = True
             self._residents.note_use(state)
@@ -55,9 +55,10 @@ class Access:
                         self._catch_up()
                     return action()
                 except CacheFullError as shortage:
-                    if make_room is None:
+                    # With nobody left to give way it tries once more, since the last may have just left by itself.
+                    had_hope, has_hope = has_hope, make_room is not None and make_room(shortage)
+                    if make_room is None or not (had_hope or has_hope):
                         raise
-                    make_room(shortage)
         finally:
             state.is_in_use = False
 
@@ -111,7 +112,7 @@ class Access:
             try:
                 step = self._open(arrays, kept, 0, None)
             except CacheFullError as shortage:
-                if not shortage.missing_bytes:
+                if not shortage.wanted_bytes:
                     raise
                 step = self._open(arrays, kept, 0, None, is_thrifty=True)
             self._run(step)

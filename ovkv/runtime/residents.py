@@ -35,67 +35,62 @@ class Residents:
         """Whether it gives up its room to others, and they theirs to it."""
         return state.is_expendable or self._engine.disk is not None
 
-    def _rivals(self, needy: RequestState, shortage: CacheFullError) -> list[RequestState]:
-        """Those that could give way. Raises the shortage if even all their room would not be enough."""
+    def _rivals(self, needy: RequestState, shortage: CacheFullError) -> list[RequestState] | None:
+        """Those that could give way, or None if even all their room would not be enough."""
         rivals, pages, charges = [], [], set[Charge]()
         for state in list(self._states):
             is_spared = state is needy or (state.is_generating and needy.is_generating) or not state.paged.is_settled
-            if not is_spared and (
-                self._engine.disk or (state.is_expendable and (state.is_droppable or _is_busy(state)))
-            ):
+            can_leave = self._engine.disk or (state.is_expendable and (state.is_droppable or _is_busy(state)))
+            if can_leave and not is_spared:
                 rivals.append(state)
             else:
                 pages += state.paged.page_arrays()
                 charges.update(*(kind.charges for kind in state.unpaged))
         if not self._pool.could_cover(shortage, pages, charges):
-            raise shortage
+            return None
         return [state for state in rivals if _is_busy(state) or _holds_memory(state)]
 
     def could_make_room(self, needy: RequestState, pages: int) -> bool:
         with self._pool.locked():
-            if (missing := pages - self._pool.available) > 0:
-                try:
-                    self._rivals(needy, CacheFullError().short_of(missing))
-                except CacheFullError:
-                    return False
-        return True
+            return pages <= self._pool.available or self._rivals(needy, CacheFullError().for_want_of(pages)) is not None
 
-    def make_room(self, needy: RequestState, shortage: CacheFullError, may_wait: bool) -> None:
-        """Returns once it is worth trying again. Raises the shortage if there is no hope."""
+    def make_room(self, needy: RequestState, shortage: CacheFullError, may_wait: bool) -> bool:
+        """Returns whether it did anything, or waited for anything, that may have made some."""
         pool, disk = self._pool, self._engine.disk
         with pool.locked():
             rivals, wanted = self._rivals(needy, shortage), pool.available + shortage.missing_pages
             is_writing = pool.has_pins
+        if rivals is None:
+            return False
         if disk is not None and not may_wait:
             raise WouldWait
         if disk is not None and is_writing:
             disk.store.flush()
             with pool.locked():
                 if pool.available >= wanted and shortage.missing_pages:
-                    return
+                    return True
         has_gained, failure = is_writing, None
         for state in rivals:
             try:
                 is_gone = disk is not None and failure is None and self._swap_out(disk, state)
             except DiskError as error:
-                is_gone, failure = False, error
+                is_gone, failure = False, str(error)
             with pool.locked():
                 if not is_gone and state.is_expendable and state.is_droppable and not _is_busy(state):
                     state.drop()
                     is_gone = True
                 has_gained |= is_gone
                 if is_gone and pool.available >= wanted:
-                    return
-        if has_gained:
-            return
+                    return True
+        if has_gained or not rivals:
+            return has_gained
         if failure is not None:
-            raise CacheFullError(f"{shortage}. Idle requests could not go to STATE_DIR: {failure}") from failure
-        if not rivals:
-            raise shortage
+            raise CacheFullError(f"{shortage}. Idle requests could not go to STATE_DIR: {failure}")
         if not may_wait:
             raise WouldWait
         while all(map(_is_busy, rivals)):
             time.sleep(0.001)
+        return True
 
     def _swap_out(self, disk: Transfer, state: RequestState) -> bool:
         """False if it is used before all is written."""

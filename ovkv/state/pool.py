@@ -141,13 +141,11 @@ class PagePool:
         return max(0, self._pages_beside(self.dense_bytes - self.checkpoints.spare_bytes) - self._needed)
 
     def could_cover(self, shortage: CacheFullError, pages: Iterable[np.ndarray], charges: set[Charge]) -> bool:
-        """Whether it would end if all but these were given up."""
+        """Whether there would be room for what it wanted if all but these were given up."""
         kept_pages = len(np.unique(np.concatenate([NO_PAGES, *(each.reshape(-1) for each in pages)])))
-        kept_bytes = sum(charge.nbytes for charge in charges)
-        if shortage.missing_pages:
-            return self._pages_beside(kept_bytes) - kept_pages >= self.available + shortage.missing_pages
-        gain = self.dense_bytes - self.checkpoints.spare_bytes - kept_bytes
-        return gain + (self._needed - kept_pages) * self.budget.page_cost >= shortage.missing_bytes
+        dense_bytes = sum(charge.nbytes for charge in charges) + shortage.wanted_bytes
+        has_pages = kept_pages + shortage.wanted_pages <= self._pages_beside(dense_bytes)
+        return has_pages and dense_bytes <= self.budget.nbytes
 
     @property
     def _needed(self) -> int:
@@ -200,7 +198,7 @@ class PagePool:
                     f"{count * self.page_bytes} bytes), and {available} of the budget of {self.total} pages "
                     f"({self.total * PAGE_TOKENS} tokens, {self.total * self.page_bytes} bytes) are free. "
                     "Close or reset a request, set a window, or raise KV_CACHE_TOKENS or KV_CACHE_BYTES"
-                ).short_of(pages=count - available)
+                ).for_want_of(count, missing_pages=count - available)
             self._reclaim(missing, own)
         self.assign(lease, np.concatenate([reserved, self._pop(missing)]))
         if own:
@@ -216,7 +214,7 @@ class PagePool:
             raise CacheFullError(
                 f"The KV cache is full: dense variables need {more} more bytes, and {max(more - missing, 0)} of the "
                 f"budget of {self.budget.nbytes} are free. Close or reset a request, or raise KV_CACHE_BYTES"
-            ).short_of(nbytes=missing)
+            ).for_want_of(nbytes=more)
         held ^= gained | lost
         if more > 0 and (self.unused < 0 or self.dense_bytes > self.budget.nbytes):
             self._reclaim(0, None)

@@ -58,7 +58,9 @@ class PageTransaction:
             copying = self._sequences_that_must_copy()
         try:
             self._take_pages(len(copying), may_shorten_chunks=chunk_tokens is not None)
-        except CacheFullError:
+        except CacheFullError as error:
+            if error.wanted_pages + self._hits.pages.size > state.pool.total:
+                error.wanted_pages += self._hits.pages.size  # so that nobody gives way in vain
             self.release()
             raise
         self._spare = self._taken.pages[len(copying) :].copy()
