@@ -4,6 +4,7 @@ It runs in the exporter's environment.
 """
 
 import sys
+import tempfile
 
 LFM2_ATTENTION = (2, 5, 8, 10, 12, 14)
 SHAPES = {
@@ -24,14 +25,18 @@ SHAPES = {
 }
 
 if __name__ == "__main__":
+    import nncf
+    import openvino
     import torch
     import transformers
     from optimum.exporters.openvino import export_from_model
-    from optimum.intel import OVConfig, OVWeightQuantizationConfig
+    from optimum.intel import OVConfig
 
     name, folder = sys.argv[1:]
     torch.manual_seed(0)
     config = transformers.AutoConfig.for_model(**SHAPES[name], tie_word_embeddings=True)
     model = transformers.AutoModelForCausalLM.from_config(config).eval()
-    int8 = OVConfig(quantization_config=OVWeightQuantizationConfig(bits=8))
-    export_from_model(model, folder, task="text-generation-with-past", ov_config=int8)
+    with tempfile.TemporaryDirectory() as scratch:
+        export_from_model(model, scratch, task="text-generation-with-past", ov_config=OVConfig(dtype="fp16"))
+        compressed = nncf.compress_weights(openvino.Core().read_model(f"{scratch}/openvino_model.xml"))
+        openvino.save_model(compressed, f"{folder}/openvino_model.xml")

@@ -33,12 +33,16 @@ class HostArena:
 
     def _map_region(self, nbytes: int) -> np.ndarray:
         # ACCESS_COPY makes the mapping private; a shared one gets no huge pages.
-        region = mmap.mmap(-1, nbytes + _HUGE_PAGE_BYTES, access=mmap.ACCESS_COPY)
-        with contextlib.suppress(AttributeError, OSError):  # not on every system
-            region.madvise(mmap.MADV_HUGEPAGE)
+        region = on_huge_pages(mmap.mmap(-1, nbytes + _HUGE_PAGE_BYTES, access=mmap.ACCESS_COPY))
         self._regions.append(region)
         memory = np.frombuffer(region, np.uint8)
         return memory[-memory.ctypes.data % _HUGE_PAGE_BYTES :]
+
+
+def on_huge_pages(region: mmap.mmap) -> mmap.mmap:
+    with contextlib.suppress(AttributeError, OSError):  # not on every system
+        region.madvise(mmap.MADV_HUGEPAGE)
+    return region
 
 
 def release_regions(queue: cl.CommandQueue, regions: list[mmap.mmap]) -> None:

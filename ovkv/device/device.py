@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 import pyopencl as cl
 
-from ovkv.device.arena import release_regions
+from ovkv.device.arena import on_huge_pages, release_regions
 from ovkv.device.cache import DiskCache, user_cache_folder
 from ovkv.device.discovery import RUSTICL_PLATFORM, DeviceInfo
 from ovkv.device.megakernel import Buffer, Megakernel, MegakernelEntry
@@ -190,7 +190,7 @@ class Device:
         if not (self.info.runs_on_host and 0 < nbytes <= self.max_allocation_bytes):
             return self.allocate(nbytes)
         self._count_allocation(nbytes)
-        memory = np.frombuffer(own_mapping(nbytes, "a buffer"), np.uint8)
+        memory = np.frombuffer(on_huge_pages(own_mapping(nbytes, "a buffer")), np.uint8)
         return self._buffer(nbytes, cl.mem_flags.READ_WRITE | cl.mem_flags.USE_HOST_PTR, memory)
 
     def allocate_growing(self, nbytes: int) -> cl.Buffer:

@@ -4,36 +4,51 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ovkv.graph.analysis.packable import acts_token_by_token
-from ovkv.graph.dims import BATCH, TOKENS, Sizes
+from ovkv.graph.analysis.packable import acts_token_by_token, is_token_major
+from ovkv.graph.dims import BATCH, TOKENS, Sizes, names_in
 from ovkv.graph.host import HostProgram
 from ovkv.graph.ir import POSITION_IDS, Node, ordered
 
 _FIRST_POSITIONS = 512
 _MOST_POSITIONS = 32768  # later ones are computed step by step
+_MOST_KNOWN_SIZES, _MOST_KNOWN_BYTES = 1024, 8 << 10
 
 
 def _depends_on_own_position_only(feed: Node) -> bool:
     nodes = [node for node in ordered([feed], lambda node: node.constant) if not node.constant]
-    return feed.sources == {POSITION_IDS} and all(map(acts_token_by_token, nodes))
+    return feed.sources == {POSITION_IDS} and is_token_major(feed.shape) and all(map(acts_token_by_token, nodes))
 
 
 class Feeds:
     """RoPE's tables are the same for every request at one position, so they are looked up and not computed again.
 
-    That needs a packable plan, whose executor takes any feed as one row for each token.
+    So is what follows from sizes alone, since conversations pass through the same lengths. Nobody may change a feed, and
+    only the order of its elements is sure, not its shape.
     """
 
-    def __init__(self, nodes: Sequence[Node], packable: bool) -> None:
-        self._by_position = [packable and _depends_on_own_position_only(node) for node in nodes]
-        self._positional = HostProgram(node for node, flag in zip(nodes, self._by_position, strict=True) if flag)
-        self._others = HostProgram(node for node, flag in zip(nodes, self._by_position, strict=True) if not flag)
+    def __init__(self, nodes: Sequence[Node]) -> None:
+        self._ways = [0 if not node.sources else 1 if _depends_on_own_position_only(node) else 2 for node in nodes]
+        sized, positional, others = ([x for x, own in zip(nodes, self._ways, strict=True) if own == n] for n in range(3))
+        self._sized, self._positional, self._others = map(HostProgram, (sized, positional, others))
+        self._size_names = names_in(dim for node in ordered(sized) for dim in (*node.shape, *node.op.dims))
+        self._known: dict[tuple[int, ...], list[np.ndarray]] = {}
         self._tables: list[np.ndarray] = []
 
     def run(self, sizes: Sizes, inputs: Mapping[str, np.ndarray]) -> list[np.ndarray]:
-        others = iter(self._others.run(sizes, inputs))
-        positional = iter(self._look_up(sizes, inputs) if any(self._by_position) else ())
-        return [next(positional if flag else others) for flag in self._by_position]
+        others = self._others.run(sizes, inputs)
+        if len(others) == len(self._ways):
+            return others
+        found = iter(self._recall(sizes)), iter(self._look_up(sizes, inputs) if 1 in self._ways else ()), iter(others)
+        return [next(found[way]) for way in self._ways]
+
+    def _recall(self, sizes: Sizes) -> list[np.ndarray]:
+        key = tuple([sizes[name] for name in self._size_names])
+        if (values := self._known.get(key)) is None:
+            values = self._sized.run(sizes, {})
+            if sum(value.nbytes for value in values) <= _MOST_KNOWN_BYTES:
+                self._known = self._known if len(self._known) < _MOST_KNOWN_SIZES else {}
+                self._known[key] = values = [value.copy() for value in values]  # a view might keep more alive
+        return values
 
     def _look_up(self, sizes: Sizes, inputs: Mapping[str, np.ndarray]) -> list[np.ndarray]:
         positions = inputs[POSITION_IDS].ravel().tolist()

@@ -68,7 +68,7 @@ class Routine:
         self.packed_biases = list(dict.fromkeys(filter(None, map(host_bias, groups))))
         self.bias_host = HostProgram(self.packed_biases)
         self.feeds = [x for x in varying if x is not self.selected_rows and not isinstance(x.op, ops.LoopInput)]
-        self.host = Feeds(self.feeds, is_packed)
+        self.host = Feeds(self.feeds)
         lasting = kept + varying * is_loop_body  # the next turn reads them again
         self._scratch = Scratch(device, varying, reads, map(self._storage, lasting))
 
