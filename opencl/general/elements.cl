@@ -5,6 +5,11 @@
 // work, so any global size gives the same result.
 
 #define EACH_TASK(task, count) for (long task = get_global_id(0); task < (count); task += get_global_size(0))
+// On a CPU, a work-item's tasks are neighbours, since they share cache lines.
+#define EACH_TASK_IN_ORDER(task, count, IS_CPU)                                                            \
+    for (long share = IS_CPU ? ((count) + get_global_size(0) - 1) / get_global_size(0) : 1,                 \
+              task = get_global_id(0) * share, end = IS_CPU ? min(task + share, (long)(count)) : (count); \
+         task < end; task += IS_CPU ? 1 : get_global_size(0))
 #define RUNS(length) (((length) + RUN - 1) / RUN)
 
 // The coordinates of the `row`th combination of all axes but the innermost.

@@ -72,7 +72,7 @@ kernel void elementwise(WORK_ITEM global void *y, global const void *x0, global 
     const long width = operands.shape.sizes[0], runs = RUNS(width);
     Reals reals[MAX_REGISTERS];
     long wholes[MAX_REGISTERS][RUN], coordinates[MAX_RANK];
-    EACH_TASK(task, rows * runs) {
+    EACH_TASK_IN_ORDER(task, rows * runs, (RUN > 8)) {
         locate_row(task / runs, &operands.shape, coordinates);
         coordinates[0] = task % runs * RUN;
         const int count = min((long)RUN, width - coordinates[0]), vectors = (count + 7) / 8;

@@ -4,7 +4,12 @@
 //   y          the bytes of the loop's results, as floats
 //   x0 .. x8   its inputs, all dense floats
 //   numbers    the sizes and strides that are not known before a pass
-// TASKS counts the groups of columns. BODY is the work on one, as ovkv/kernels/general/scan.py writes it.
+//   places     Place [sequences][numbers.columns], if it carries a variable from a slot in `sources` to one in `targets`.
+//              The groups' second axis then counts those sequences
+// TASKS counts the groups of columns, in one sequence if so.
+// BODY is the work on one, as ovkv/kernels/general/scan.py writes it.
+
+#include "general/elements.cl"
 
 #if WIDTH == 8
 typedef float8 Lanes;
@@ -34,12 +39,11 @@ INLINE void store_lanes(Lanes lanes, global float *y, long stride, int count) {
 }
 
 #define X(index) global const float *x##index
+#define PLACE(index) places[get_group_id(1) * numbers.columns + numbers.variables[index]]
 
-kernel void scan(WORK_ITEM global float *y, X(0), X(1), X(2), X(3), X(4), X(5), X(6), X(7), X(8), Numbers numbers) {
-    // Neighbouring tasks share cache lines, so with several lanes a work-item takes a run of them.
-    const long share = WIDTH == 1 ? 1 : (TASKS + get_global_size(0) - 1) / get_global_size(0);
-    for (long start = get_global_id(0) * share; start < TASKS; start += get_global_size(0) * share)
-        for (long task = start; task < min(start + share, (long)TASKS); task++) { BODY }
+kernel void scan(WORK_ITEM global const float *sources, global float *targets, global const Place *places,
+                 global float *y, X(0), X(1), X(2), X(3), X(4), X(5), X(6), X(7), X(8), Numbers numbers) {
+    EACH_TASK_IN_ORDER(task, TASKS, (WIDTH > 1)) { BODY }
 }
 
-MEGAKERNEL_ENTRY(scan, (item, BUFFER(0), SIX_BUFFERS(1), THREE_BUFFERS(7), VALUE_AT(Numbers, 10)))
+MEGAKERNEL_ENTRY(scan, (item, SIX_BUFFERS(0), SIX_BUFFERS(6), BUFFER(12), VALUE_AT(Numbers, 13)))

@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 import pyopencl as cl
 
-from ovkv.device.slot_tables import Access, SlotTable, SlotUse
+from ovkv.device.slot_tables import SlotTable, SlotUse
 from ovkv.device.tables import DeviceTables, Span
-from ovkv.graph.ir import Node
+from ovkv.graph.ir import Node, VariableKind
 
 
 @dataclass
@@ -46,7 +46,7 @@ class Binding(NamedTuple):
 
     tables: DeviceTables | None
     paged: Mapping[str, VariableOutputs]
-    slots: Mapping[Access, Sequence[SlotTable]]
+    slots: Mapping[VariableKind, Sequence[SlotTable]]
     packed_biases: Mapping[Node, cl.Buffer]
 
 

@@ -13,7 +13,10 @@ from ovkv.graph.ir import VariableKind
 
 @kernel_struct
 class Place(ctypes.Structure):
-    """A table has one for each sequence and variable. A variable with no rows for sequences is all the first one's."""
+    """For each sequence, a table has one for each variable to read, and then one for each to write.
+
+    A variable that has no row for each sequence is all the step's first one's.
+    """
 
     offset: Long  # in the slots' buffer, in bytes
     nbytes: Long
@@ -25,36 +28,34 @@ class Located(Protocol):
     def address(self) -> tuple[cl.Buffer, int]: ...
 
 
-class Access(NamedTuple):
-    kind: VariableKind
-    writes: bool
-
-
 class SlotUse(NamedTuple):
-    access: Access
-    slot: Located
-    extents: np.ndarray  # [sequences, variables, 2]: the offset in the slot, and the bytes
+    """One chunk's, of one kind of variables."""
+
+    kind: VariableKind
+    source: Located
+    target: Located
+    extents: np.ndarray  # [sequences, 2 * variables, 2]: each Place's offset in its slot, and its bytes
 
 
 class SlotTable(NamedTuple):
-    """The sequences whose slots lie in one buffer. That is all of a pass's, until state outgrows a buffer."""
+    """The sequences that read one buffer and write one. That is all of a pass's, until state outgrows a buffer."""
 
-    slots: cl.Buffer
+    sources: cl.Buffer
+    targets: cl.Buffer
     places: cl.Buffer
     sequences: int
 
 
-def build_places(uses: Sequence[SlotUse]) -> list[tuple[cl.Buffer, np.ndarray]]:
-    """For each buffer that these uses of one access reach, its Places."""
-    addresses, counts = [use.slot.address() for use in uses], [len(use.extents) for use in uses]
+def build_places(uses: Sequence[SlotUse]) -> dict[tuple[cl.Buffer, cl.Buffer], np.ndarray]:
+    """For each pair of buffers that these uses of one kind read and write, its Places."""
+    addresses = [(*use.source.address(), *use.target.address()) for use in uses]
+    pairs, counts = [(source, target) for source, _, target, _ in addresses], [len(use.extents) for use in uses]
     places = np.zeros((sum(counts), uses[0].extents.shape[1], len(Place._fields_)), np.int64)
-    if len(places) == 1:
-        places[..., :2] = uses[0].extents
-        places[..., 0] += addresses[0][1]
-        return [(addresses[0][0], places)]
     places[..., :2] = np.concatenate([use.extents for use in uses])
-    places[..., 0] += np.repeat([offset for _, offset in addresses], counts)[:, None]
+    halves = places.reshape(len(places), 2, -1, places.shape[2])
+    halves[..., 0] += np.array([address[1::2] for address in addresses]).repeat(counts, 0)[..., None]
+    if len(places) == 1:
+        return {pairs[0]: places}
     places[1:, :, 2] = places[:-1, :, 1].cumsum(0)
     places[..., 3] = np.arange(len(places))[:, None]
-    buffers = dict.fromkeys(buffer for buffer, _ in addresses)
-    return [(each, places[np.repeat([buffer is each for buffer, _ in addresses], counts)]) for each in buffers]
+    return {each: places[np.repeat([pair == each for pair in pairs], counts)] for each in dict.fromkeys(pairs)}

@@ -291,7 +291,7 @@ class Column(NamedTuple):
     name: str
     kind: VariableKind
     place: int
-    columns: int
+    variables: int
 
 
 class Load(DeviceOp, type_name="load"):

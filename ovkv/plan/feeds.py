@@ -22,13 +22,15 @@ def _depends_on_own_position_only(feed: Node) -> bool:
 class Feeds:
     """RoPE's tables are the same for every request at one position, so they are looked up and not computed again.
 
-    So is what follows from sizes alone, since conversations pass through the same lengths. Nobody may change a feed, and
-    only the order of its elements is sure, not its shape.
+    So is what follows from sizes alone, since conversations pass through the same lengths. Nobody may change a feed,
+    and only the order of its elements is sure, not its shape.
     """
 
     def __init__(self, nodes: Sequence[Node]) -> None:
         self._ways = [0 if not node.sources else 1 if _depends_on_own_position_only(node) else 2 for node in nodes]
-        sized, positional, others = ([x for x, own in zip(nodes, self._ways, strict=True) if own == n] for n in range(3))
+        sized, positional, others = (
+            [x for x, own in zip(nodes, self._ways, strict=True) if own == n] for n in range(3)
+        )
         self._sized, self._positional, self._others = map(HostProgram, (sized, positional, others))
         self._size_names = names_in(dim for node in ordered(sized) for dim in (*node.shape, *node.op.dims))
         self._known: dict[tuple[int, ...], list[np.ndarray]] = {}

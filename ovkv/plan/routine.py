@@ -9,7 +9,6 @@ import pyopencl as cl
 from ovkv.device.megakernel import Task
 from ovkv.device.pass_buffers import PassBuffers, grown_buffer
 from ovkv.graph import ops
-from ovkv.graph.analysis.columns import find_columns
 from ovkv.graph.analysis.fusion import Group, group_nodes
 from ovkv.graph.analysis.packable import host_bias
 from ovkv.graph.analysis.stacking import Join, Stacking
@@ -17,13 +16,14 @@ from ovkv.graph.dims import PAST, Sizes, evaluate_shape, names_in
 from ovkv.graph.host import HostProgram, compute
 from ovkv.graph.ir import SELECTED_ROWS, Graph, Node, Op
 from ovkv.kernels.families.family import KernelFamily
-from ovkv.kernels.general.scan import Scan, ScanSource
+from ovkv.kernels.general.scan import Scan
 from ovkv.kernels.general.slot_copy import SlotCopier
 from ovkv.kernels.primitive import Command, Frame, Primitive, frozen
 from ovkv.plan.feeds import Feeds
 from ovkv.plan.loop import Loop
 from ovkv.plan.primitives import ExpertsPrimitive, LinearPrimitive, create_primitive
 from ovkv.plan.program import Program
+from ovkv.plan.scans import fuse_scans
 from ovkv.plan.scratch import Scratch
 from ovkv.state.encoding import PageFormat
 
@@ -58,6 +58,7 @@ class Routine:
         self.has_pages = bool(graph.nodes_of(ops.PagedAttention))
         # What a packed pass takes from the host must already be one row a token.
         self.groups = groups = group_nodes(graph, graph.roots, lambda node: is_packed or node in spread)
+        scans = fuse_scans(graph, groups, family.sizes.scan_width)
         used = [source for group in groups.values() for source in group.operands] + kept
         self._aliases = {node: self._storage(node) for node in used if self._storage(node) is not node}
         entering = [node for node in dict.fromkeys(map(self._storage, used)) if node not in groups]
@@ -74,9 +75,8 @@ class Routine:
 
         def create(node: Node) -> Primitive:
             if isinstance(node.op, ops.Loop):
-                columns = find_columns(node.op)
-                if columns and (source := ScanSource(node.op, columns, family.sizes.scan_width)).fits:
-                    return Scan(family, node, source)
+                if node in scans:
+                    return Scan(family, node, scans[node])
                 return Loop(device, node, node.op, Routine(node.op.body, kernels, is_loop_body=True))
             if isinstance(node.op, ops.Load | ops.Store):
                 value = node.inputs[0] if isinstance(node.op, ops.Store) else node

@@ -10,12 +10,12 @@ import numpy as np
 import pyopencl as cl
 
 from ovkv.device.binding import Binding, PassMemory, bind_pages
-from ovkv.device.slot_tables import Access, SlotTable, build_places
+from ovkv.device.slot_tables import SlotTable, build_places
 from ovkv.device.system.memory import OutOfMemory, require_address_space
 from ovkv.device.tables import DeviceTables, build_tables
 from ovkv.errors import DeviceError
 from ovkv.graph.dims import BATCH, SELECTED, TOKENS, evaluate
-from ovkv.graph.ir import Node
+from ovkv.graph.ir import Node, VariableKind
 from ovkv.kernels.primitive import Frame, enqueue
 from ovkv.plan.program import Program
 from ovkv.plan.routine import Routine
@@ -87,12 +87,13 @@ class Executor:
                 for kind in chunk.step.variables:
                     kind.bind(coming, memory)
                 if memory.initial_slots:
-                    reads = [use for use in memory.slots[slots:] if not use.access.writes]
-                    own = PassMemory(memory.spans[spans:], slots=memory.initial_slots + reads, fills=memory.fills)
+                    kinds = {use.kind for use in memory.initial_slots}
+                    uses = memory.initial_slots + [use for use in memory.slots[slots:] if use.kind not in kinds]
+                    own = PassMemory(memory.spans[spans:], slots=uses, fills=memory.fills)
                     starting.append((chunk, coming, own))
                     memory.initial_slots, memory.fills = [], []
         if memory.slots:
-            self._slots.cover(use.slot for use in memory.slots)
+            self._slots.cover(slot for use in memory.slots for slot in (use.source, use.target))
             self._slots.shrink(self._pool.dense_bytes)
         if self._buffers.formats:
             self._buffers.cover(self._pool, memory.pages)
@@ -132,15 +133,13 @@ class Executor:
         paged = bind_pages(self._buffers.parts, tables) if tables else {}
         return Binding(tables, paged, self._bind_slots(routine, memory), self._upload_biases(routine, biases))
 
-    def _bind_slots(self, routine: Routine, memory: PassMemory) -> dict[Access, list[SlotTable]]:
-        uses, tables = defaultdict(list), defaultdict(list)
-        for use in memory.slots:
-            uses[use.access].append(use)
-        for access, each in uses.items():
-            for index, (slots, places) in enumerate(build_places(each)):
-                buffer = routine.pass_buffers.get((access, index), places.nbytes)
+    def _bind_slots(self, routine: Routine, memory: PassMemory) -> dict[VariableKind, list[SlotTable]]:
+        tables = defaultdict(list)
+        for kind in {use.kind for use in memory.slots}:
+            for index, (pair, places) in enumerate(build_places([x for x in memory.slots if x.kind is kind]).items()):
+                buffer = routine.pass_buffers.get((kind, index), places.nbytes)
                 self._write(buffer, places)
-                tables[access].append(SlotTable(slots, buffer, len(places)))
+                tables[kind].append(SlotTable(*pair, buffer, len(places)))
         return tables
 
     def _upload_biases(self, routine: Routine, biases: Sequence[list[np.ndarray]]) -> dict[Node, cl.Buffer]:

@@ -69,6 +69,11 @@ def test_concat(bench):
     bench.check(bench.concat([x, y, x], 1), np.concatenate([xs, ys, xs], 1))
 
 
+def test_short_rows_are_copied_in_runs(bench):
+    (x, xs), (y, ys) = bench.normal(2, 128, 3), bench.normal(2, 128, 1)
+    bench.check(bench.concat([x, y], 2), np.concatenate([xs, ys], 2))
+
+
 def test_along_an_axis(bench):
     x, xs = bench.normal(2, 7, 3)
     bench.check(bench.reduce(Fold.MEAN, x, [1]), xs.mean(1, keepdims=True))

@@ -11,9 +11,9 @@ import pytest
 import ovkv
 from ovkv.plan import plan
 from ovkv.runtime import executor
-from tests.families.checks import STEP_MASKS, accepted, encoded, encoder_feed, feed_for, tokens
+from tests.families.checks import accepted, encoded, encoder_feed, feed_for, tokens
 from tests.families.exports import DECODERS, SEQ2SEQ, exported, swept
-from tests.families.test_decoders import UNPACKED
+from tests.families.test_decoders import RECURRENT
 from tests.support.compiling import compile_exact, compile_private
 from tests.support.feeds import full_feed
 from tests.support.graphs import parameter, random_array, result
@@ -78,14 +78,14 @@ def conversation(name, compiled, lengths, batch=1, context=None):
     return feeds
 
 
-@pytest.mark.parametrize("name", swept([name for name in DECODERS if name in UNPACKED]))
+@pytest.mark.parametrize("name", swept([name for name in DECODERS if name in RECURRENT]))
 def test_recurrent_and_hybrid_requests(name, monkeypatch):
     compiled = compile_exact(exported(name))
     shapes = [([5, 1, 1], 1), ([5, 1, 1], 2), ([18, 1, 1], 1), ([0, 0, 1], 1)]
     passes = assert_same_as_alone(compiled, [conversation(name, compiled, *each) for each in shapes], monkeypatch)
     assert any(len(chunks) > 1 and chunks[0] == 5 for chunks in passes)
     # Mamba has another formula for a first token.
-    assert passes[-1] == [1] * 4 or (name in STEP_MASKS and passes[-2:] == [[1] * 3, [1]])
+    assert passes[-1] == [1] * 4 or (compiled._engine.plan.cuts.reason and passes[-2:] == [[1] * 3, [1]])
 
 
 @pytest.mark.parametrize("name", SEQ2SEQ)
@@ -117,7 +117,7 @@ def test_a_stale_table_of_slots_is_caught(monkeypatch):
     compiled, build_places, held = compile_exact(exported(HYBRID)), executor.build_places, {}
 
     def build_lazily(uses):
-        return held.setdefault((uses[0].access, len(uses)), build_places(uses)) if len(uses) > 1 else build_places(uses)
+        return held.setdefault((uses[0].kind, len(uses)), build_places(uses)) if len(uses) > 1 else build_places(uses)
 
     monkeypatch.setattr(executor, "build_places", build_lazily)
     with pytest.raises(AssertionError):

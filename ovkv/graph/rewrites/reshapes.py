@@ -7,6 +7,8 @@ from ovkv.graph.dims import Shape, volume, with_axis
 from ovkv.graph.ir import Node
 from ovkv.graph.rewrites.engine import Rewriter
 
+_MOST_SLICED_FUNCTIONS = 16  # in a chain
+
 
 def _leading_axes(node: Node) -> Shape | None:
     """The axes that a reshape made into the rows of a matrix."""
@@ -49,3 +51,30 @@ def undo_concat(rewrite: Rewriter, node: Node, old: Node) -> Node | None:
                 if (part.shape, starts) == (node.shape, with_axis((0,) * node.rank, axis, start)):
                     return part
     return None
+
+
+def slice_operands(rewrite: Rewriter, node: Node, old: Node) -> Node | None:
+    """slice(f(x, y))  ->  f(slice(x), slice(y)), as where a convolution is computed for one place too many"""
+    if not isinstance(op := node.op, ops.Slice):
+        return None
+    build, shape = rewrite.build, node.inputs[0].shape
+
+    def is_private(value: Node) -> bool:
+        fits = all(
+            dim in (1, whole) for x in value.inputs for dim, whole in zip(x.shape[::-1], shape[::-1], strict=False)
+        )
+        return (
+            isinstance(value.op, ops.Map)
+            and value.on_device
+            and value.shape == shape
+            and fits
+            and rewrite.used_once(value)
+        )
+
+    def sliced(value: Node, depth: int) -> Node:
+        if depth < _MOST_SLICED_FUNCTIONS and is_private(value):
+            return build.node(value.op, [sliced(x, depth + 1) for x in value.inputs], value.dtype, node.shape)
+        ranges = list(zip(op.starts, node.shape, op.strides, strict=True))[node.rank - value.rank :]
+        return build.slice(value, {axis: each for axis, each in enumerate(ranges) if value.shape[axis] != 1})
+
+    return sliced(node.inputs[0], 0) if is_private(node.inputs[0]) else None

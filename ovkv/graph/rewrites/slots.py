@@ -11,7 +11,7 @@ from ovkv.graph.dims import BATCH, Expr, is_static, static, volume, with_axis
 from ovkv.graph.ir import BEAM_IDX, F32, U8, Graph, Node, Port, Variable, VariableKind
 from ovkv.graph.ops import Column, StoredHeads
 from ovkv.graph.rewrites.engine import Rewriter, apply_rules
-from ovkv.graph.rewrites.reshapes import undo_concat
+from ovkv.graph.rewrites.reshapes import slice_operands, undo_concat
 
 
 class SlotGraphs(NamedTuple):
@@ -83,7 +83,7 @@ def _step(graph: Graph, build: Builder, columns: dict[str, Column], picked: froz
         return _cross_attention(build, node, graph.batch)
 
     kinds = {variable.name: variable.kind for variable in graph.variables}
-    loaded = apply_rules(graph, build, load, undo_concat, attend_in_place, _spread_over_batch)
+    loaded = apply_rules(graph, build, load, undo_concat, slice_operands, attend_in_place, _spread_over_batch)
 
     def store(variable: Variable) -> Node:
         """A first step reads and writes one slot, so the load must come first."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from ovkv.device.binding import Binding
 from ovkv.device.device import Kernel, Launch
-from ovkv.device.slot_tables import Access, Place
+from ovkv.device.slot_tables import Place
 from ovkv.device.source import Source
 from ovkv.device.structs import Long, kernel_struct
 from ovkv.graph import ops
@@ -17,12 +17,11 @@ from ovkv.graph.analysis.fusion import Group
 from ovkv.graph.analysis.packable import host_bias
 from ovkv.graph.analysis.views import View, broadcast_view
 from ovkv.graph.dims import Dim, evaluate_shape
-from ovkv.graph.ir import F16, Node, VariableKind
+from ovkv.graph.ir import F16, Node
 from ovkv.kernels.families.family import KernelFamily
 from ovkv.kernels.primitive import Command, Frame, halvings, set_arguments
 
 _MOST_LANES = 64
-_READS = Access(VariableKind.WRITE_ONCE, writes=False)
 
 
 @kernel_struct
@@ -101,7 +100,7 @@ class CrossAttention:
         keys, values = (Strides(each.start, each.head_per_key, each.head, each.row) for each in (op.keys, op.values))
         own_heads, own_rows = evaluate_shape(self._bias.shape[1:3], frame.sizes) if self._bias else (0, 0)
         bias = Strides(0, own_heads * own_rows, own_rows * (own_heads > 1), own_rows > 1)
-        columns = op.keys.column.columns, op.keys.column.place, op.values.column.place
+        columns = 2 * op.keys.column.variables, op.keys.column.place, op.values.column.place
         query, counts = _strides(self._query, frame), (queries, 0, 0, self._bias is not None)
         key_bytes = op.keys.per_key * op.keys.dtype.itemsize
         operands = Operands(query, keys, values, bias, *counts, op.scale, *columns, key_bytes)
@@ -109,6 +108,6 @@ class CrossAttention:
         yield partial(self._enqueue, -(-queries // self._tile) * self._lanes, heads)
 
     def _enqueue(self, items: int, heads: int, binding: Binding) -> None:
-        for slots, places, sequences in binding.slots[_READS]:
+        for slots, _, places, sequences in binding.slots[self._op.keys.column.kind]:
             buffers = slots, slots, places, binding.packed_biases[self._bias] if self._bias else slots
             self._device.enqueue(self._kernel, (items, heads, sequences), (self._lanes, 1, 1), buffers)

@@ -18,7 +18,7 @@ from ovkv.graph.functions import Fn
 from ovkv.graph.host import compute
 from ovkv.graph.ir import F32, Node
 from ovkv.kernels.families.family import KernelFamily
-from ovkv.kernels.general.tasks import Element, Shape, TaskKernel, View, check_rank, element_type
+from ovkv.kernels.general.tasks import MAX_RANK, Element, Shape, TaskKernel, View, check_rank, element_type
 from ovkv.kernels.primitive import Frame
 
 _SHORTEST_ROW = 8  # below one vector, walking a longer axis with a stride is faster
@@ -81,7 +81,7 @@ def _assemble(loads: Sequence[Node], functions: Sequence[Node]) -> list[bytes]:
     return list(code.values())
 
 
-def _walk(shape: Sequence[int], strides: Sequence[Sequence[int]]) -> list[tuple[int, list[int]]]:
+def _walk(shape: Sequence[int], strides: Sequence[Sequence[int]], run: int) -> list[tuple[int, list[int]]]:
     """(size, each view's stride), innermost first. Axes that every view walks as one become one."""
     axes: list[tuple[int, list[int]]] = []
     for size, *each in reversed(list(zip(shape, *strides, strict=True))):
@@ -90,13 +90,18 @@ def _walk(shape: Sequence[int], strides: Sequence[Sequence[int]]) -> list[tuple[
         elif size != 1:
             axes.append((size, each))
     if axes and axes[0][0] < _SHORTEST_ROW:
-        axes.insert(0, axes.pop(max(range(len(axes)), key=lambda axis: axes[axis][0])))
+        size, each = axes.pop(longest := max(range(len(axes)), key=lambda axis: axes[axis][0]))
+        # In runs, so that the short rows are done while they are in the cache.
+        if size > run and size % run == 0 and len(axes) + 2 <= MAX_RANK:
+            axes.insert(longest, (size // run, [stride * run for stride in each]))
+            size = run
+        axes.insert(0, (size, each))
     return axes or [(1, [1] * len(strides))]
 
 
 class _Interpreter:
     def __init__(self, family: KernelFamily, loads: Sequence[Node], functions: Sequence[Node]) -> None:
-        self._task_elements = family.sizes.elementwise_task
+        self._task_elements, self._run = family.sizes.elementwise_task, family.sizes.elementwise_run
         defines = {"RUN": family.sizes.elementwise_run, "MAX_REGISTERS": MAX_REGISTERS, **_FUNCTION_LISTS}
         shared = Kind, Instruction, Operands
         self._kernel = TaskKernel(family, "elementwise", "elementwise", defines, shared, linkable=True)
@@ -105,7 +110,7 @@ class _Interpreter:
 
     def launch(self, frame: Frame, shape: Sequence[int], target: views.View, sources: Sequence[views.View]) -> Launch:
         given = [target, *sources]
-        axes = _walk(shape, [evaluate_shape(view.strides, frame.sizes) for view in given])
+        axes = _walk(shape, [evaluate_shape(view.strides, frame.sizes) for view in given], self._run)
         sizes = tuple(size for size, _ in axes)
         strides = zip(*(strides for _, strides in axes), strict=True)
         written, *read = (

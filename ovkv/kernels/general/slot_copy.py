@@ -7,7 +7,7 @@ from math import prod
 
 from ovkv.device.binding import Binding
 from ovkv.device.device import Launch
-from ovkv.device.slot_tables import Access, Place
+from ovkv.device.slot_tables import Place
 from ovkv.device.structs import Long, kernel_struct
 from ovkv.graph import ops
 from ovkv.graph.analysis.fusion import Group
@@ -33,8 +33,8 @@ class SlotCopier:
     def __init__(self, family: KernelFamily, node: Node, op: ops.Load | ops.Store, group: Group, outer: Dim) -> None:
         """The value is [outer][sequences][inner]."""
         self._device, self._column, self._outer = family.device, op.column, outer
-        self._access = Access(op.column.kind, isinstance(op, ops.Store))
-        self._value = node.inputs[0] if self._access.writes else node
+        self._writes = isinstance(op, ops.Store)
+        self._value = node.inputs[0] if self._writes else node
         self._view = group.views.get(self._value) or stored_view(self._value)
         self._run = family.sizes.gather_run_bytes
         shared = Place, SlotCopy
@@ -44,12 +44,19 @@ class SlotCopier:
         if nbytes := prod(frame.shape(self._value)) * self._value.dtype.itemsize:
             outer, column = evaluate(self._outer, frame.sizes), self._column
             start = evaluate(self._view.start, frame.sizes) * self._value.dtype.itemsize
-            copy = SlotCopy(start, outer, nbytes // outer, column.place, column.columns, self._access.writes)
+            copy = SlotCopy(
+                start,
+                outer,
+                nbytes // outer,
+                column.place + column.variables * self._writes,
+                2 * column.variables,
+                self._writes,
+            )
             launch = self._kernel.launch(-(-nbytes // self._run), None, None, frame.buffers[self._view.source], copy)
             yield partial(self._enqueue, launch)
 
     def _enqueue(self, launch: Launch, binding: Binding) -> None:
         kernel, (items,), (lanes,) = launch
-        for slots, places, sequences in binding.slots.get(self._access, ()):
-            groups = -(-items // (lanes * sequences))
+        for sources, targets, places, sequences in binding.slots[self._column.kind]:
+            groups, slots = -(-items // (lanes * sequences)), targets if self._writes else sources
             self._device.enqueue(kernel, (groups * lanes, sequences), (lanes, 1), (slots, places))

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from ovkv.device.binding import PassMemory
-from ovkv.device.slot_tables import Access, SlotUse
+from ovkv.device.slot_tables import SlotUse
 from ovkv.errors import CacheFullError, InputError
 from ovkv.graph.dims import Sizes, evaluate_shape, names_in
 from ovkv.graph.host import compute
@@ -35,8 +35,10 @@ class DenseVariables(Variables):
         self._assigned = {name: variable.assigned.shape for name, variable in declared.items() if variable.assigned}
         self._size_names = sorted(names_in(self._assigned.values()))
         self._is_picked = np.array([name in engine.plan.picked for name in declared])
-        self._has_rows = self._is_picked | [x.shape[:1] == (engine.graph.batch,) for x in declared.values()]
-        self._last_reads: tuple[Layout, list[int], np.ndarray] | None = None
+        shapes = [*(variable.shape for variable in declared.values()), *self._assigned.values()]
+        self._has_rows = np.array([shape[:1] == (engine.graph.batch,) for shape in shapes])
+        self._has_rows[: len(declared)] |= self._is_picked
+        self._last_extents: tuple[Layout, Layout, list[int], np.ndarray] | None = None
         self.values = UNSET
         self.latest = UNSET  # during a step, as its chunks so far have left them
         self._written = UNSET
@@ -74,19 +76,12 @@ class DenseVariables(Variables):
     def _layout(self, sizes: Sizes) -> Layout:
         """Of the values that a chunk of these sizes leaves."""
         key = [sizes[name] for name in self._size_names]
-        if self._planned and self._planned[0] == key and self._is_set:
-            return self._planned[1]
-        shapes = {name: evaluate_shape(shape, sizes) for name, shape in self._assigned.items()}
-        capacity = self._predictor.dense_capacity
-        capacities = {name: capacity(name, shape, self._dtypes[name].itemsize) for name, shape in shapes.items()}
-        if not self._is_set:  # the values that it starts from go into the same slot
-            starts = Layout(self._shapes_read(sizes), self._dtypes, {})
-            capacities = {name: max(nbytes, starts.nbytes(name)) for name, nbytes in capacities.items()}
-        self._planned = key, Layout(shapes, self._dtypes, capacities)
+        if self._planned is None or self._planned[0] != key:
+            shapes = {name: evaluate_shape(shape, sizes) for name, shape in self._assigned.items()}
+            capacity = self._predictor.dense_capacity
+            capacities = {name: capacity(name, shape, self._dtypes[name].itemsize) for name, shape in shapes.items()}
+            self._planned = key, Layout(shapes, self._dtypes, capacities)
         return self._planned[1]
-
-    def _shapes_read(self, sizes: Sizes) -> dict[str, tuple[int, ...]]:
-        return {name: evaluate_shape(variable.shape, sizes) for name, variable in self.declared.items()}
 
     def _make_spares(self, layout: Layout, count: int) -> None:
         fitting = [x for x in self._spares if x.charge.nbytes == layout.slot_bytes[0] and _fits(layout, x)][:count]
@@ -101,34 +96,42 @@ class DenseVariables(Variables):
             if not (self._spares and _fits(layout, self._spares[0])):
                 self._make_spares(layout, 1)  # the step was cut finer than planned, or a variable shrinks in it
             self._written = Values(self._spares[0], layout)
-        slot, layout = self.latest if self._is_set else self._bind_initializers(chunk.sizes, memory)
-        assert slot is not None and self._step is not None
-        beams = self._step.inputs.beams.tolist() if self._engine.plan.picked and not chunk.first else None
-        reads = self._extents_read(layout, beams or list(range(self._step.batch)))
-        memory.slots.append(SlotUse(Access(self._kind, writes=False), slot, reads))
-        if self._kind is VariableKind.DENSE:
-            memory.slots.append(SlotUse(Access(self._kind, writes=True), self._spares[0], self._written.layout.extents))
+        assert self._step is not None
+        in_order = list(range(self._step.batch))
+        beams = self._step.inputs.beams.tolist() if self._engine.plan.picked and not chunk.first else in_order
+        read = self.latest if self._is_set else self._bind_initializers(chunk.sizes, beams == in_order, memory)
+        written = self._written if self._writes else read
+        assert read.slot is not None and written.slot is not None
+        extents = self._extents(read.layout, written.layout, beams)
+        memory.slots.append(SlotUse(self._kind, read.slot, written.slot, extents))
 
-    def _bind_initializers(self, sizes: Sizes, memory: PassMemory) -> Values:
-        """The values that they leave in the spare, beside copies of the variables that are set."""
-        slot, given = self._spares[0], self.latest
-        start = Values(slot, Layout(self._shapes_read(sizes), self._dtypes, self._written.layout.capacities))
-        unset = start.layout.extents * [[[1, name not in given.layout.shapes] for name in self.declared]]
+    def _bind_initializers(self, sizes: Sizes, is_in_order: bool, memory: PassMemory) -> Values:
+        """The values that they leave, beside copies of the variables that are set.
+
+        They lie in the spare if each is written over itself, or else in a slot that lasts for the pass.
+        """
+        shapes, given = {name: evaluate_shape(x.shape, sizes) for name, x in self.declared.items()}, self.latest
+        is_in_place = shapes == self._written.layout.shapes and (is_in_order or self._kind is not VariableKind.DENSE)
+        start = self._written if is_in_place else self._room_for(shapes)
+        assert start.slot is not None
+        unset = start.layout.extents * [[1, name not in given.layout.shapes] for name in self.declared]
         memory.fills += [partial(start.copy_from, self._device, name, given) for name in given.layout.shapes]
-        memory.initial_slots.append(SlotUse(Access(self._kind, writes=True), slot, unset))
+        extents = np.concatenate([start.layout.extents, unset])[None]
+        memory.initial_slots.append(SlotUse(self._kind, start.slot, start.slot, extents))
         return start
 
-    def _extents_read(self, layout: Layout, beams: list[int]) -> np.ndarray:
-        """For each sequence. A picked variable's rows go by the beams, and any other's stay in their order."""
-        if self._last_reads is None or self._last_reads[:2] != (layout, beams):
-            held = np.array([(*layout.shapes[name], 1)[0] for name in self.declared])
-            if max(beams) >= (least := held.min(where=self._is_picked, initial=len(beams) + max(beams))):
+    def _extents(self, read: Layout, written: Layout, beams: list[int]) -> np.ndarray:
+        """For each sequence. A picked variable's rows are read by the beams, and all others stay in their order."""
+        if self._last_extents is None or self._last_extents[:3] != (read, written, beams):
+            held = np.array([(*layout.shapes[name], 1)[0] for layout in (read, written) for name in self.declared])
+            is_picked, own = np.pad(self._is_picked, (0, len(self.declared))), np.arange(len(beams))[:, None]
+            if max(beams) >= (least := held.min(where=is_picked, initial=max(beams) + 1)):
                 raise InputError(f"beam_idx: {max(beams)} is out of range; the state has {least} sequences")
-            (offsets, nbytes), own = layout.extents[0].T, np.arange(len(beams))[:, None]
+            offsets, nbytes = np.concatenate([read.extents, written.extents]).T
             row_bytes = np.where(self._has_rows, nbytes // np.maximum(held, 1), nbytes * (own == 0))
-            rows = np.where(self._is_picked, np.array(beams)[:, None], own)
-            self._last_reads = layout, beams, np.stack([offsets + rows * row_bytes, row_bytes], -1)
-        return self._last_reads[2]
+            rows = np.where(is_picked, np.array(beams)[:, None], own)
+            self._last_extents = read, written, beams, np.stack([offsets + rows * row_bytes, row_bytes], -1)
+        return self._last_extents[3]
 
     def advance(self, tokens: int) -> None:
         self._done_tokens = self._bound_tokens

@@ -41,8 +41,8 @@ class Layout:
 
     @cached_property
     def extents(self) -> np.ndarray:
-        """[1, variables, 2]: each one's offset and bytes, if all are set."""
-        return np.array([[(self.offsets[name], self.nbytes(name)) for name in self.dtypes]], np.int64)
+        """[variables, 2]: each one's offset and bytes, if all are set."""
+        return np.array([(self.offsets[name], self.nbytes(name)) for name in self.dtypes], np.int64)
 
     @cached_property
     def _starts(self) -> list[int]:
