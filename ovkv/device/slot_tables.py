@@ -36,6 +36,11 @@ class SlotUse(NamedTuple):
     target: Located
     extents: np.ndarray  # [sequences, 2 * variables, 2]: each Place's offset in its slot, and its bytes
 
+    def only_reading(self) -> "SlotUse":
+        extents = self.extents.copy()
+        extents[:, extents.shape[1] // 2 :] = 0
+        return self._replace(extents=extents)
+
 
 class SlotTable(NamedTuple):
     """The sequences that read one buffer and write one. That is all of a pass's, until state outgrows a buffer."""

@@ -87,9 +87,9 @@ class Executor:
                 for kind in chunk.step.variables:
                     kind.bind(coming, memory)
                 if memory.initial_slots:
-                    kinds = {use.kind for use in memory.initial_slots}
-                    uses = memory.initial_slots + [use for use in memory.slots[slots:] if use.kind not in kinds]
-                    own = PassMemory(memory.spans[spans:], slots=uses, fills=memory.fills)
+                    uses = {use.kind: use.only_reading() for use in memory.slots[slots:]}
+                    uses |= {use.kind: use for use in memory.initial_slots}
+                    own = PassMemory(memory.spans[spans:], slots=[*uses.values()], fills=memory.fills)
                     starting.append((chunk, coming, own))
                     memory.initial_slots, memory.fills = [], []
         if memory.slots:

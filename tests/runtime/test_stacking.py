@@ -19,7 +19,7 @@ from tests.support.feeds import full_feed
 from tests.support.graphs import parameter, random_array, result
 from tests.support.passes import PassGate
 from tests.support.reference import assert_close, reference_request
-from tests.support.states import assert_same_bits, digests, unchanged
+from tests.support.states import assert_same_bits, digests, states_by_name, unchanged
 
 HYBRID = "4/lfm2"
 INPUTS, UNITS = 6, 20
@@ -155,6 +155,30 @@ def test_streams_without_tokens(time_major, monkeypatch):
     request, reference = compiled.create_infer_request(), reference_request(model)
     for feed in feeds[1]:
         assert_close(request.infer(feed)[0], reference.infer(feed)[0])
+
+
+def both_kinds():
+    """A write-once and two dense variables, which all start from the input. beam_idx picks the rows of one."""
+    x, beams = parameter("x", [-1, INPUTS]), ops.parameter([-1], np.int32, name="beam_idx")
+    ids = ops.parameter([-1, -1], np.int64, name="input_ids")
+    first, total, last = (ops.read_value(x, name, ov.Type.f32, ov.PartialShape([-1, INPUTS])) for name in "abc")
+    updated = ops.add(ops.gather(total, beams, np.int64(0)), ops.multiply(first, last))
+    sinks = [ops.assign(value, name) for value, name in zip((first, updated, ops.negative(x)), "abc", strict=True)]
+    return ov.Model([result("y", updated)], sinks, [ids, x, beams])
+
+
+@pytest.mark.parametrize("forgotten", "abc")
+def test_an_initializer_leaves_the_other_variables_as_they_are(forgotten):
+    request = compile_exact(both_kinds).create_infer_request()
+    values, beams = {}, [2, 0, 0]
+    for turn in range(3):
+        x = random_array((3, INPUTS), seed=turn)
+        first, total, last = (values.get(name, x) for name in "abc")
+        values = {"a": first, "b": total[beams] + first * last, "c": -x}
+        assert_same_bits(request.infer({"input_ids": [[1]] * 3, "x": x, "beam_idx": beams})["y"], values["b"])
+        if not turn:
+            states_by_name(request)[forgotten].reset()
+            del values[forgotten]
 
 
 def backwards(y):
