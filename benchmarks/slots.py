@@ -13,7 +13,7 @@ from common import MODELS, Timer, chosen_cases, exporter, full_feed, interleaved
 from families import input_names, prompt, workload
 from random_hybrids import SHAPES
 
-REQUESTS, STEPS, ROUNDS = 16, 12, 5
+REQUESTS, STEPS, ROUNDS = 16, 16, 5
 CONTEXT, PROMPT_TOKENS = 8, 128
 CASES = ["whisper-tiny", "whisper-tiny-int8", "flan-t5-small-int8", *SHAPES]
 
@@ -47,15 +47,44 @@ class Speaker:
 
     def decode(self, steps: int = STEPS) -> None:
         for _ in range(steps):
-            feed = full_feed(self._ids, self._past) | self._context
-            results = self._request.infer({name: feed[name] for name in self._names & feed.keys()}, share_inputs=True)
-            self._past += self._ids.shape[1]
-            self._ids = results["logits"][:, -1:].argmax(-1)
+            self._take(self._request.infer(self._feed(), share_inputs=True))
+
+    def begin_step(self) -> None:
+        self._request.start_async(self._feed(), share_inputs=True)
+
+    def end_step(self) -> None:
+        self._request.wait()
+        self._take(self._request.results)
+
+    def _feed(self) -> dict[str, np.ndarray]:
+        feed = full_feed(self._ids, self._past) | self._context
+        return {name: feed[name] for name in self._names & feed.keys()}
+
+    def _take(self, results: Any) -> None:
+        self._past += self._ids.shape[1]
+        self._ids = results["logits"][:, -1:].argmax(-1)
 
 
-def at_once(speakers: list[Speaker]) -> float:
-    with ThreadPoolExecutor(len(speakers)) as pool:
-        return len(speakers) * STEPS / seconds(lambda: list(pool.map(Speaker.decode, speakers)))
+def in_threads(speakers: list[Speaker]) -> Timer:
+    def work() -> None:
+        with ThreadPoolExecutor(len(speakers)) as pool:
+            list(pool.map(Speaker.decode, speakers))
+
+    return lambda: len(speakers) * STEPS / seconds(work)
+
+
+def in_one_thread(speakers: list[Speaker]) -> Timer:
+    """Each request's next step starts as soon as its last is read."""
+
+    def work() -> None:
+        for index in range(STEPS + 1):
+            for speaker in speakers:
+                if index:
+                    speaker.end_step()
+                if index < STEPS:
+                    speaker.begin_step()
+
+    return lambda: len(speakers) * STEPS / seconds(work)
 
 
 def in_turn(speakers: list[Speaker]) -> Timer:
@@ -77,19 +106,21 @@ def rows(cases: list[str]) -> Iterator[list[str]]:
         ours, theirs = ovkv.compile_model(file), openvino.compile_model(file, "CPU")
         speakers = [Speaker(ours, context, first_ids + index) for index in range(REQUESTS)]
         timers = {
-            "together": lambda speakers=speakers: at_once(speakers),
+            "threads": in_threads(speakers),
+            "async": in_one_thread(speakers),
             "alone": in_turn(speakers[:2]),
             "OpenVINO": in_turn([Speaker(theirs, context, first_ids) for _ in range(2)]),
         }
         if case in SHAPES:
             timers |= {x: reading(Speaker(each, {}, first_ids)) for x, each in [("ours", ours), ("theirs", theirs)]}
         rates = interleaved(timers, ROUNDS)
-        together, alone, reference = rates["together"], rates["alone"], rates["OpenVINO"]
+        alone, reference = rates["alone"], rates["OpenVINO"]
         prompts = f"{rates['ours']:.0f} against {rates['theirs']:.0f}" if case in SHAPES else ""
-        shared = [f"{alone:.0f}", f"{together:.0f}", f"{together / alone:.1f}"]
-        yield [case, *shared, f"{reference:.0f} ({alone / reference:.2f})", prompts]
+        shared = [f"{rates[way]:.0f} ({rates[way] / alone:.1f})" for way in ("threads", "async")]
+        yield [case, f"{alone:.0f}", *shared, f"{reference:.0f} ({alone / reference:.2f})", prompts]
 
 
 if __name__ == "__main__":
-    header = ["Model", "One at a time", f"{REQUESTS} at once", "Gain", "OpenVINO, one (ratio)", "Prompt"]
+    shared = [f"{REQUESTS} threads (gain)", f"{REQUESTS} by start_async (gain)"]
+    header = ["Model", "One at a time", *shared, "OpenVINO, one (ratio)", "A prompt, against OpenVINO"]
     print_table(header, rows(chosen_cases(__doc__, CASES)))

@@ -147,6 +147,14 @@ def _general_model() -> ov.Model:
     recurrent = ops.rnn_sequence(
         frames, state, np.full(4, 64), weights, weights[..., :8].copy(), weights[..., 0].copy(), 8, "forward"
     )
+    held, loop = ops.read_value(y, "held", ov.Type.f32, y.get_output_partial_shape(0)), ops.tensor_iterator()
+    row, carried = ops.parameter([1, 4, 1, 64], np.float32), ops.parameter([1, 4, 64, 64], np.float32)
+    updated = ops.result(carried + row * ops.reduce_sum(carried, np.int64([2]), True))
+    loop.set_body(ov.Model([updated], [row, carried]))
+    loop.set_sliced_input(row, y.output(0), 0, 1, 1, -1, 2)
+    loop.set_merged_input(carried, held.output(0), updated.output(0))
+    last = loop.get_iter_value(updated.output(0), -1)
+    loop.validate_and_infer_types()
     results = [
         ops.scaled_dot_product_attention(y, y, y),
         ops.matmul(y, y, False, False),
@@ -156,4 +164,4 @@ def _general_model() -> ov.Model:
         ops.mvn(y, np.array([3]), True, 1e-6, "inside_sqrt"),
         recurrent,
     ]
-    return ov.Model([result.output(0) for result in results], [x, ids])
+    return ov.Model([result.output(0) for result in results], [ops.assign(last.get_node(), "held")], [x, ids])
