@@ -157,6 +157,29 @@ def test_streams_without_tokens(time_major, monkeypatch):
         assert_close(request.infer(feed)[0], reference.infer(feed)[0])
 
 
+def learned_positions():
+    """It looks one row of positions up for the whole batch."""
+    ids = ops.parameter([-1, -1], np.int64, name="input_ids")
+    places = ops.parameter([1, -1], np.int64, name="position_ids")
+    words, positions = (
+        ops.gather(random_array((99, UNITS), seed=n), x, np.int64(0)) for n, x in enumerate([ids, places])
+    )
+    y = ops.add(words, ops.tanh(positions))
+    mean = ops.reduce_mean(y, np.int64([1]), True)
+    last = ops.read_value(mean, "last", ov.Type.f32, ov.PartialShape([-1, 1, UNITS]))
+    return ov.Model([result("y", ops.add(y, last))], [ops.assign(mean, "last")], [ids, places])
+
+
+def test_steps_at_different_positions_share_a_pass_though_the_model_has_one_for_its_batch(monkeypatch):
+    def feeds(first):
+        return [{"input_ids": tokens((1, 1), seed=at), "position_ids": [[at]]} for at in (first, first + 1)]
+
+    compiled = compile_exact(learned_positions)
+    assert assert_same_as_alone(compiled, [feeds(0), feeds(7)], monkeypatch) == [[1, 1]] * 2
+    words, positions = (random_array((99, UNITS), seed=seed) for seed in (0, 1))
+    assert_close(compiled(feeds(7)[0])[0], 2 * (words[tokens((1, 1), seed=7)] + np.tanh(positions[7])))
+
+
 def both_kinds():
     """A write-once and two dense variables, which all start from the input. beam_idx picks the rows of one."""
     x, beams = parameter("x", [-1, INPUTS]), ops.parameter([-1], np.int32, name="beam_idx")
