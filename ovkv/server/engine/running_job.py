@@ -60,6 +60,7 @@ class RunningJob:
     async def run(self, ticket: Ticket) -> Usage | None:
         """None if it was stopped."""
         await self._side_by_side(self._answer(ticket, number) for number in range(len(self._sized.prompts)))
+        self._sequences = []  # They lead back here, so prompts and images would wait for the garbage collector.
         if self._error is not None:
             raise self._error
         return None if self._stopped.is_set() else Usage(*map(sum, zip(*self._usages, strict=True)))
