@@ -13,7 +13,8 @@ from common import MODELS, Timer, chosen_cases, exporter, full_feed, interleaved
 from families import input_names, prompt, workload
 from random_hybrids import SHAPES
 
-REQUESTS, STEPS, ROUNDS = 16, 16, 5
+REQUESTS, STEPS = 16, 16
+ROUNDS, HYBRID_ROUNDS = 15, 5
 CONTEXT, PROMPT_TOKENS = 8, 128
 CASES = ["whisper-tiny", "whisper-tiny-int8", "flan-t5-small-int8", *SHAPES]
 
@@ -104,16 +105,15 @@ def rows(cases: list[str]) -> Iterator[list[str]]:
     for case in cases:
         file, first_ids, context = (random_hybrid(case), prompt(CONTEXT), {}) if case in SHAPES else workload(case)
         ours, theirs = ovkv.compile_model(file), openvino.compile_model(file, "CPU")
-        speakers = [Speaker(ours, context, first_ids + index) for index in range(REQUESTS)]
         timers = {
-            "threads": in_threads(speakers),
-            "async": in_one_thread(speakers),
-            "alone": in_turn(speakers[:2]),
-            "OpenVINO": in_turn([Speaker(theirs, context, first_ids) for _ in range(2)]),
+            name: timer([Speaker(ours, context, first_ids + index) for index in range(REQUESTS)])
+            for name, timer in [("threads", in_threads), ("async", in_one_thread)]
         }
+        for name, compiled in [("alone", ours), ("OpenVINO", theirs)]:
+            timers[name] = in_turn([Speaker(compiled, context, first_ids) for _ in range(2)])
         if case in SHAPES:
             timers |= {x: reading(Speaker(each, {}, first_ids)) for x, each in [("ours", ours), ("theirs", theirs)]}
-        rates = interleaved(timers, ROUNDS)
+        rates = interleaved(timers, HYBRID_ROUNDS if case in SHAPES else ROUNDS)
         alone, reference = rates["alone"], rates["OpenVINO"]
         prompts = f"{rates['ours']:.0f} against {rates['theirs']:.0f}" if case in SHAPES else ""
         shared = [f"{rates[way]:.0f} ({rates[way] / alone:.1f})" for way in ("threads", "async")]

@@ -13,7 +13,7 @@ from ovkv.graph.analysis.fusion import Group, group_nodes
 from ovkv.graph.analysis.packable import host_bias
 from ovkv.graph.analysis.stacking import Join, Stacking
 from ovkv.graph.dims import PAST, Sizes, evaluate_shape, names_in
-from ovkv.graph.host import HostProgram, compute
+from ovkv.graph.host import compute
 from ovkv.graph.ir import SELECTED_ROWS, Graph, Node, Op
 from ovkv.kernels.families.family import KernelFamily
 from ovkv.kernels.general.scan import Scan
@@ -67,7 +67,7 @@ class Routine:
         self.selected_rows = next((node for node in varying if SELECTED_ROWS in node.sources), None)
         reads = {node: [*map(self._storage, group.operands)] for node, group in groups.items()}
         self.packed_biases = list(dict.fromkeys(filter(None, map(host_bias, groups))))
-        self.bias_host = HostProgram(self.packed_biases)
+        self.bias_host = Feeds(self.packed_biases)
         self.feeds = [x for x in varying if x is not self.selected_rows and not isinstance(x.op, ops.LoopInput)]
         self.host = Feeds(self.feeds)
         lasting = kept + varying * is_loop_body  # the next turn reads them again
