@@ -1,5 +1,6 @@
 """Gives a call its request's state whole: back from the disk, with no token owed, and with room for what it adds."""
 
+import time
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from functools import partial
@@ -19,6 +20,7 @@ from ovkv.state.encoding import PAGE_TOKENS, StoredVariable
 from ovkv.state.prefix_cache import TOKEN_BYTES
 
 _T = TypeVar("_T")
+_NAP_SECONDS, _IN_LINE_SECONDS = 0.001, 0.1  # between two looks at whether the call was cancelled
 
 
 class Access:
@@ -27,20 +29,33 @@ class Access:
     def __init__(self, state: RequestState, scheduler: Scheduler, residents: Residents) -> None:
         self._state, self._scheduler, self._residents = state, scheduler, residents
         self._replaying: Step | None = None
+        self._is_cancelled = False
         residents.note_use(state)
 
     def use(self, action: Callable[[], _T], needs_values: bool = True) -> _T:
         """An action that raises CacheFullError has changed nothing, and is tried again if room can be made."""
-        state, residents = self._state, self._residents
+        state, residents, self._is_cancelled = self._state, self._residents, False
         try:
             return self._attempt(action, needs_values, None)
         except CacheFullError:
             if not residents.takes_part(state):
                 raise
         if self._scheduler.is_this_thread:
-            return self._attempt(action, needs_values, partial(residents.make_room, state, may_wait=False))
-        with residents.turn:
-            return self._attempt(action, needs_values, partial(residents.make_room, state, may_wait=True))
+            return self._attempt(action, needs_values, partial(residents.make_room, state, nap=None))
+        while not residents.turn.acquire(timeout=_IN_LINE_SECONDS):
+            self._check_cancelled()
+        try:
+            return self._attempt(action, needs_values, partial(residents.make_room, state, nap=self._nap))
+        finally:
+            residents.turn.release()
+
+    def _nap(self) -> None:
+        time.sleep(_NAP_SECONDS)
+        self._check_cancelled()
+
+    def _check_cancelled(self) -> None:
+        if self._is_cancelled:
+            raise Cancelled()
 
     def _attempt(
         self, action: Callable[[], _T], needs_values: bool, make_room: Callable[[CacheFullError], bool] | None
@@ -53,12 +68,14 @@ class Access:
                 try:
                     if needs_values and (state.swapped is not None or state.owes):
                         self._catch_up()
+                        self._check_cancelled()
                     return action()
                 except CacheFullError as shortage:
                     # With nobody left to give way it tries once more, since the last may have just left by itself.
                     had_hope, has_hope = has_hope, make_room is not None and make_room(shortage)
                     if make_room is None or not (had_hope or has_hope):
                         raise
+                self._check_cancelled()
         finally:
             state.is_in_use = False
 
@@ -108,6 +125,7 @@ class Access:
         if state.swapped is not None:
             self._residents.bring_back(state)
         while state.owes:
+            self._check_cancelled()
             arrays = self._owed_inputs()
             try:
                 step = self._open(arrays, kept, 0, None)
@@ -144,6 +162,8 @@ class Access:
             raise type(step.error)(*step.error.args) from step.error.__cause__
 
     def cancel(self) -> None:
+        """Ends a call that is catching up, or waiting for room."""
+        self._is_cancelled = True
         if (step := self._replaying) is not None:
             step.cancelled = True
 

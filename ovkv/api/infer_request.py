@@ -4,7 +4,7 @@ import math
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from numbers import Real
 from typing import Any, Protocol, TypeVar
@@ -68,14 +68,19 @@ class InferRequest(LikeOpenVino, ProcessBound):
         self._last_step: Step | None = None  # the last that was committed
         self._callback: Callable[[Any], Any] | None = None
         self._userdata: Any = None
-        self._closed = False
+        self._closed = self._is_lent = False
+
+    def _lend(self, is_lent: bool) -> None:
+        """To the generation loop, which would wait for ever for the lock of a call that waits for a pass."""
+        with self._lock if is_lent else nullcontext():
+            self._is_lent = is_lent
 
     @contextmanager
-    def _idle(self) -> Iterator[RequestState]:
+    def _idle(self, may_wait: bool = False) -> Iterator[RequestState]:
         with self._lock:
             if self._closed:
                 raise StateError("The request is closed")
-            if self._started is not None and self._started.busy:
+            if (self._started is not None and self._started.busy) or (may_wait and self._is_lent):
                 raise StateError("Infer Request is busy")
             try:
                 yield self._state
@@ -83,7 +88,7 @@ class InferRequest(LikeOpenVino, ProcessBound):
                 raise InputError(f"The call's data does not fit in memory: {error}") from error
 
     def _use(self, action: Callable[[RequestState], _T], needs_values: bool = True) -> _T:
-        with self._idle() as state:
+        with self._idle(may_wait=needs_values) as state:
             return self._access.use(partial(action, state), needs_values)
 
     def infer(
@@ -131,7 +136,7 @@ class InferRequest(LikeOpenVino, ProcessBound):
         after: Callable[[BaseException | None], Any] | None,
         holder: int | None = None,
     ) -> StartedStep:
-        with self._idle():
+        with self._idle(may_wait=True):
             kept = self._logits_to_keep if logits_to_keep is None else self._checked_logits(logits_to_keep)
             step = self._access.open_step(self._tensors.collect(inputs, share_inputs), kept)
             try:
@@ -340,7 +345,7 @@ class InferRequest(LikeOpenVino, ProcessBound):
 
     def load_state(self, f: File) -> dict[str, str]:
         """Replaces the state and the window with the file's, and returns the metadata that it was saved with."""
-        with self._idle():
+        with self._idle(may_wait=True):
             snapshot = read_snapshot(f)
             self._use(lambda state: persistence.load(state, snapshot, file_name(f)), needs_values=False)
             self._forget_positions()
@@ -373,6 +378,7 @@ class InferRequest(LikeOpenVino, ProcessBound):
 
     def close(self) -> None:
         """Cancels a running step and gives the memory back. Closing twice is harmless."""
+        self._access.cancel()  # A call that waits holds the lock.
         with self._lock:
             if self._closed:
                 return

@@ -96,6 +96,8 @@ def _may_share_prefixes(state: RequestState, arrays: Mapping[str, np.ndarray], d
     engine, past = state.engine, state.sequences.length
     if engine.token_axes is None or arrays.keys() - derivable != {INPUT_IDS} or len(engine.graph.outputs) != 1:
         return False
+    if not past and state.dense_shapes():  # They were set, or have outlasted a reset of the other variables.
+        return False
     given = arrays.get(CACHE_POSITION)
     return given is None or given.tolist() == list(range(past, past + arrays[INPUT_IDS].shape[1]))
 

@@ -46,11 +46,15 @@ class Loop(ProcessBound):
         self._running: dict[Sequence, None] = {}  # oldest first
         self._newcomers: set[Sequence] = set()  # those of them that have had no step since they were admitted
         self._places = MAX_RUNNING  # fewer once the pool was full; more again as sequences end
+        self._departures = 0  # sequences that were paused or have ended, and so left room
         self._has_cancellations = False
 
     def add(self, sequences: list[Sequence]) -> None:
         """They start in one pass, as far as there is room."""
         try:
+            for sequence in sequences:
+                if sequence.request is not None:
+                    sequence.request._lend(True)
             self._arrivals.append(sequences)
             self._scheduler.soon(self._turn)
         except BaseException as error:
@@ -149,10 +153,11 @@ class Loop(ProcessBound):
                 sequence.step = step = self._open(sequence) if opening is None else opening.result()
                 break
             except CacheFullError:
-                if not self._could_fit(sequence):
-                    raise
-                if not self._pause_for(sequence):
-                    return
+                if opening is None or sequence.departures_seen == self._departures:  # or there may be room by now
+                    if not self._could_fit(sequence):
+                        raise
+                    if not self._pause_for(sequence):
+                        return
                 opening = None
         if step is None:
             return
@@ -197,6 +202,7 @@ class Loop(ProcessBound):
         try:
             return open_step()
         except WouldWait:
+            sequence.departures_seen = self._departures
             sequence.opening = in_background(open_step, "ovkv-opening", daemon=False)
             sequence.opening.add_done_callback(lambda _: self.wake())
             return None
@@ -241,14 +247,18 @@ class Loop(ProcessBound):
 
     def _pause(self, sequence: Sequence) -> None:
         """Its state is then idle, and so goes to the disk or is dropped once another needs the room."""
-        del self._running[sequence]
-        self._newcomers.discard(sequence)
         insort(self._waiting, sequence, key=attrgetter("number"))
+        self._depart(sequence)
         self._places, sequence.drafts = max(len(self._running), 1), []
-        if not self._running:
-            self.wake()
+
+    def _depart(self, sequence: Sequence) -> None:
+        self._running.pop(sequence, None)
+        self._newcomers.discard(sequence)
+        self._departures += 1
         if sequence.request is not None:
             sequence.request._state.is_generating = False
+        if self._running or self._waiting:  # One may have waited for its room, with no step that would bring a turn.
+            self.wake()
 
     def _collect(self, sequence: Sequence) -> None:
         step, is_first = sequence.step, not sequence.has_begun
@@ -280,14 +290,9 @@ class Loop(ProcessBound):
         if sequence.step is not None and not sequence.step.ended.is_set():
             sequence.step.end(error)
         sequence.step, sequence.error = None, error
-        if sequence.request is not None:
-            sequence.request._state.is_generating = False
-        self._running.pop(sequence, None)
-        self._newcomers.discard(sequence)
+        self._depart(sequence)
         self._drafter.forget(sequence)
         self._places = min(2 * self._places, MAX_RUNNING) if self._waiting else MAX_RUNNING
-        if self._waiting:
-            self.wake()
         while sequence.forks:
             self._end(sequence.forks.pop(), error)
         if sequence.closes_request and sequence.request is not None:
@@ -297,6 +302,8 @@ class Loop(ProcessBound):
             with suppress(Error):  # A reply that filled the pool would fail everyone's, until its owner came back.
                 is_lost = isinstance(error, StateError) and sequence.request._state.swapped is not None
                 self.model.rewind(sequence.request, 0 if is_lost else sequence.given_tokens)
+        if sequence.request is not None:
+            sequence.request._lend(False)
         sequence.ended.set()
         with suppress(RuntimeError):  # The listener's event loop has closed.
             sequence.listener.on_end()

@@ -75,6 +75,7 @@ class Sequence:
         self.images_to_read: list[PlacedImage] = []
         self.prompt_scores: PromptScores | None = None  # if they are wanted; the request must then start empty
         self.opening: Future[Step] | None = None  # its next step, which waits for the disk or for room
+        self.departures_seen = 0  # from the loop, when that began
         self.step: Step | None = None
         self.drafts: list[int] = []  # the last tokens of that step
         self.cached_tokens = self.drafted_tokens = self.accepted_tokens = 0

@@ -62,8 +62,8 @@ class RequestState:
 
     @property
     def length(self) -> int:
-        recorded = 0 if self.past is None else self.past.record.end
-        return recorded if recorded > self.sequences.length else self.paged.length
+        """By the record where there is one, since another thread may drop the variables at any time."""
+        return self.past.record.end if self.past is not None and self.paged.is_settled else self.paged.length
 
     @property
     def draftable_length(self) -> int:

@@ -1,7 +1,7 @@
 """Whose state is in the pool. When room is short, idle states go to the disk or, if expendable, are dropped."""
 
 import threading
-import time
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
 from weakref import WeakKeyDictionary
@@ -54,15 +54,18 @@ class Residents:
         with self._pool.locked():
             return pages <= self._pool.available or self._rivals(needy, CacheFullError().for_want_of(pages)) is not None
 
-    def make_room(self, needy: RequestState, shortage: CacheFullError, may_wait: bool) -> bool:
-        """Returns whether it did anything, or waited for anything, that may have made some."""
+    def make_room(self, needy: RequestState, shortage: CacheFullError, nap: Callable[[], None] | None) -> bool:
+        """Returns whether it did anything, or waited for anything, that may have made some.
+
+        `nap` waits a moment, or raises. Without it, to wait is to raise WouldWait.
+        """
         pool, disk = self._pool, self._engine.disk
         with pool.locked():
             rivals, wanted = self._rivals(needy, shortage), pool.available + shortage.missing_pages
             is_writing = pool.has_pins
         if rivals is None:
             return False
-        if disk is not None and not may_wait:
+        if disk is not None and nap is None:
             raise WouldWait
         if disk is not None and is_writing:
             disk.store.flush()
@@ -79,6 +82,8 @@ class Residents:
                 if not is_gone and state.is_expendable and state.is_droppable and not _is_busy(state):
                     state.drop()
                     is_gone = True
+                    if not _holds_memory(state):
+                        self._states.pop(state, None)
                 has_gained |= is_gone
                 if is_gone and pool.available >= wanted:
                     return True
@@ -86,10 +91,10 @@ class Residents:
             return has_gained
         if failure is not None:
             raise CacheFullError(f"{shortage}. Idle requests could not go to STATE_DIR: {failure}")
-        if not may_wait:
+        if nap is None:
             raise WouldWait
         while all(map(_is_busy, rivals)):
-            time.sleep(0.001)
+            nap()
         return True
 
     def _swap_out(self, disk: Transfer, state: RequestState) -> bool:

@@ -78,8 +78,23 @@ class PagePool:
                 while self._deferred and self._depth == 1:
                     self._deferred.popleft()()
                 yield
+            except KeyboardInterrupt:
+                self._recount()
+                raise
             finally:
                 self._depth -= 1
+
+    def _recount(self) -> None:
+        """Ctrl-C may cut any change short. The leases are the truth, and a wrong count would give a page away twice."""
+        self._counts = self._references(max(len(self._counts), self.extent))
+        self._free = [page for page in range(self.extent) if not self._counts[page] and page not in self.prefixes]
+        self._leases = {lease: None for lease in self._leases if lease.pages.size}
+        for page in self._free:
+            self.copies.pop(page, None)
+
+    def _references(self, pages: int) -> np.ndarray:
+        held = np.concatenate([NO_PAGES, *(lease.pages.reshape(-1) for lease in self._leases)])
+        return np.bincount(held, minlength=pages).astype(np.int32)
 
     def defer(self, release: Callable[[], None]) -> None:
         """For finalizers, which may interrupt anything, the pool's own methods too. Needs no lock."""
@@ -172,9 +187,10 @@ class PagePool:
 
     def assign(self, lease: Lease, pages: np.ndarray) -> None:
         """The lease now refers to `pages`; those that lose their last holder are free."""
-        old, lease.pages = lease.pages, pages
-        if old is pages:
+        if lease.pages is pages:
             return
+        self._leases[lease] = None
+        old, lease.pages = lease.pages, pages
         np.add.at(self._counts, pages, 1)
         np.subtract.at(self._counts, old, 1)
         released = set(old[self._counts[old] == 0].tolist())
@@ -182,10 +198,8 @@ class PagePool:
         self._uncache(unkept)
         if len(unkept) < len(released) and self.cached > self.budget.cached_pages:
             self._evict(self.cached - self.budget.cached_pages)
-        if pages.size:
-            self._leases[lease] = None
-        else:
-            self._leases.pop(lease, None)
+        if not pages.size:
+            del self._leases[lease]
 
     def take(self, lease: Lease, count: int, own: Lease | None = None) -> None:
         """Gives an empty lease `count` pages, from `own` reservation first. Changes nothing if it cannot."""
@@ -295,10 +309,7 @@ class PagePool:
 
     def audit(self) -> None:
         written = [page for transaction in self.transactions for page in transaction.written_pages()]
-        counts = np.zeros_like(self._counts)
-        for lease in self._leases:
-            np.add.at(counts, lease.pages, 1)
-        cached = self.prefixes.audit()
+        counts, cached = self._references(len(self._counts)), self.prefixes.audit()
         reserved = self.free_pages()[len(self._free) :]
         in_use = set(np.flatnonzero(counts).tolist()) | cached
         faults = {

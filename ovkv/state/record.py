@@ -10,6 +10,7 @@ from ovkv.state.history import SequenceHistory
 
 MOST_BYTES = 256 << 20  # of one request; ids never come near it, but embeddings may
 _STRETCH_BYTES = 64 << 10  # A step is copied onto the end of a shorter stretch.
+_HISTORY_ITEM_BYTES = 40  # a number in a tuple
 
 
 class Column(NamedTuple):
@@ -36,8 +37,14 @@ class Stretch(NamedTuple):
     data: tuple[bytes, ...]  # of each column, token by token
 
     @property
-    def nbytes(self) -> int:
+    def data_bytes(self) -> int:
         return sum(map(len, self.data))
+
+    @property
+    def nbytes(self) -> int:
+        """If each step changes the mask or the positions, the histories outweigh the tokens."""
+        items = sum(len(x.hidden) + len(x.shifts) + len(x.revisions) for x in self.manner.histories)
+        return self.data_bytes + items * _HISTORY_ITEM_BYTES
 
     def is_continued_by(self, other: "Stretch") -> bool:
         return self.manner == other.manner and not (self.end - self.first) % (self.manner.step_tokens or 1)
@@ -90,11 +97,11 @@ class Record(NamedTuple):
 
     def extended(self, new: Stretch) -> "Record":
         stretches = self.stretches
-        if stretches and stretches[-1].nbytes < _STRETCH_BYTES and stretches[-1].is_continued_by(new):
-            stretches = (*stretches[:-1], stretches[-1].joined([new]))
+        if stretches and stretches[-1].data_bytes < _STRETCH_BYTES and stretches[-1].is_continued_by(new):
+            stretches, added = (*stretches[:-1], stretches[-1].joined([new])), new.data_bytes
         else:
-            stretches += (new,)
-        return Record(self.start, self.is_whole, stretches, self.nbytes + new.nbytes)
+            stretches, added = (*stretches, new), new.nbytes
+        return Record(self.start, self.is_whole, stretches, self.nbytes + added)
 
     def cut(self, length: int) -> "Record":
         """To a length from `start` on."""

@@ -96,9 +96,12 @@ class PageTables:
         pool.requests += 1
 
     def hold(self, sequences: Sequences) -> None:
-        self.pool.windowed_requests += bool(sequences.window) - bool(self.sequences.window)
-        self.pool.assign(self._lease, sequences.pages)
-        self.sequences = sequences
+        try:
+            self.pool.assign(self._lease, sequences.pages)
+        finally:
+            if self._lease.pages is sequences.pages:  # even if Ctrl-C came before the pool had finished
+                self.pool.windowed_requests += bool(sequences.window) - bool(self.sequences.window)
+                self.sequences = sequences
 
     def replace(self, sequences: Sequences) -> None:
         """A change other than a step, which ends the reservation."""

@@ -1,13 +1,17 @@
 """Replies that outgrow the pool together take turns, and are the same as with room."""
 
+import threading
+
 import pytest
 
 import ovkv
+from ovkv.generation.sequence import Listener, Sequence
+from ovkv.runtime.residents import WouldWait
 from tests.families.checks import language_model
 from tests.families.exports import exported
 from tests.generation.speculation_cases import draft_boldly, outcome, run_case
 from tests.support.compiling import compile_private
-from tests.support.passes import in_threads
+from tests.support.passes import PATIENCE_S, in_threads
 from tests.support.states import digests
 
 OPTIONS = {"temperature": 1.0, "seed": 3, "max_new_tokens": 40, "ignore_eos": True, "logprobs": 1}
@@ -76,6 +80,62 @@ def test_a_reply_that_waits_for_the_disk_holds_up_no_other_and_can_be_cancelled(
         waiting.cancel()
     waiting.close()
     assert not waiting.token_ids and llm.compiled.memory_stats().requests == 0
+
+
+def open_slowly(request, meanwhile):
+    """Its next step is opened in the background, as one that needs the disk is, after a call of `meanwhile`."""
+
+    def slowly(*arguments):
+        if request._compiled._scheduler.is_this_thread:
+            raise WouldWait
+        del request._open_step
+        meanwhile()
+        return request._open_step(*arguments)
+
+    request._open_step = slowly
+
+
+def test_a_reply_goes_on_when_the_one_that_it_waits_for_ends_without_a_step(folder, monkeypatch):
+    llm, is_stuck = ovkv.LLM(folder, config={"KV_CACHE_TOKENS": 64}), threading.Event()
+    (chat := llm.chat()).send("q", **OPTIONS | {"max_new_tokens": 20})
+    pause_for = llm._loop._pause_for
+    monkeypatch.setattr(llm._loop, "_pause_for", lambda needy: pause_for(needy) or is_stuck.set())
+
+    def fail():
+        assert is_stuck.wait(PATIENCE_S)
+        raise ovkv.DeviceError("injected failure")
+
+    open_slowly(chat.request, fail)
+    with llm.compiled._engine.device_lock():
+        older, newer = llm.stream([1] * 30, **OPTIONS), chat.stream("q", max_new_tokens=1)
+    assert older._sequence.ended.wait(PATIENCE_S) and len(older.result().token_ids) == 40
+    with pytest.raises(ovkv.DeviceError, match="injected"):
+        newer.result()
+
+
+def test_a_shortage_is_no_error_if_the_others_have_ended_since(llm):
+    def find_no_room():
+        other.result()
+        raise ovkv.CacheFullError("found while the other ran")
+
+    open_slowly((chat := llm.chat()).request, find_no_room)
+    with llm.compiled._engine.device_lock():
+        other, stream = llm.stream("p", **OPTIONS), chat.stream("q", **OPTIONS)
+    assert outcome(stream.result()) == outcome(llm.chat().send("q", **OPTIONS))
+
+
+def test_a_request_is_busy_for_its_whole_reply_and_not_only_in_its_steps(llm):
+    """Or a getter could wait for a pass with the lock that the loop needs for the next."""
+    listener, request = Listener(), llm._model.new_request()
+    listener.is_ready = lambda: False
+    sequence = Sequence(
+        llm._model, llm._model.read_prompt("a"), llm._model.read_options({}), request, listener=listener
+    )
+    llm._loop.add([sequence])
+    with pytest.raises(ovkv.StateError, match="busy"):
+        digests(request)
+    llm._loop.cancel([sequence], wait=True)
+    assert digests(request) == digests(llm._model.new_request())
 
 
 def test_no_prompt_is_read_that_would_be_paused_at_once(folder, monkeypatch):

@@ -88,6 +88,29 @@ def test_ctrl_c_while_a_step_is_awaited(monkeypatch):
     assert_continues(request, compiled, PAST)
 
 
+def test_ctrl_c_while_the_pool_moves_an_idle_requests_pages(tmp_path, monkeypatch):
+    compiled = compile_private(STATE_DIR=tmp_path, KV_CACHE_TOKENS=48)
+    idle, needy, pool = request_after(compiled, PAST), compiled.create_infer_request(), compiled._engine.pool
+    uncache = pool._uncache
+
+    def interrupt_the_freeing(pages):
+        if pages:
+            monkeypatch.undo()
+            raise KeyboardInterrupt
+        uncache(pages)
+
+    def note_the_leaving(swapped, set_swapped=idle._state.set_swapped):
+        set_swapped(swapped)
+        monkeypatch.setattr(pool, "_uncache", interrupt_the_freeing)
+
+    monkeypatch.setattr(idle._state, "set_swapped", note_the_leaving)
+    with pytest.raises(KeyboardInterrupt):
+        step(needy, tokens(64))
+    compiled.audit()
+    step(needy, tokens(64))
+    assert_continues(idle, compile_shared(), PAST)
+
+
 def test_close_waits_until_infer_has_copied_its_results(monkeypatch):
     compiled = compile_private()
     request, results = compiled.create_infer_request(), RequestTensors.results

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import ovkv
+from ovkv.runtime import past
 from ovkv.state import checkpoints
 from tests.families.exports import VOCABULARY, exported
 from tests.support import feeds, graphs
@@ -150,14 +151,31 @@ def test_prefix_hits_end_at_a_checkpoint_and_a_branch_point_gets_one():
     assert compiled.memory_stats().bytes_cached == 0
 
 
-def test_a_set_dense_variable_keeps_a_state_out_of_the_prefix_cache():
+@pytest.mark.parametrize("afterwards", ["nothing", "reset the pages", "step and trim"])
+def test_a_set_dense_variable_keeps_a_state_out_of_the_prefix_cache(afterwards):
     compiled = compile_private(HYBRID)
     options, ids = {"logits": "last", "cache_scope": "a"}, tokens(60)
     spoiled = request_after(compiled, ids[:10], **options)
     dense = spoiled.query_state()[-1]
     dense.state = ovkv.Tensor(dense.state.data + 1)
-    step(spoiled, ids[10:])
+    if afterwards != "nothing":
+        for state in spoiled.query_state():
+            if state.paged:
+                state.reset()
+    if afterwards == "step and trim":
+        step(spoiled, [1, 2])
+        spoiled.trim(2)
+    step(spoiled, ids[spoiled.state_length :])
     assert digests(request_after(compiled, ids, **options)) == digests(request_after(compiled, ids))
+
+
+def test_the_record_counts_masks_that_change_with_every_step(monkeypatch):
+    monkeypatch.setattr(past, "MOST_BYTES", 4000)
+    request = request_after(compile_shared(HYBRID), [1])
+    for length in range(2, 20):
+        step(request, [1], attention_mask=(np.arange(length) >= length - 2)[None].astype(np.int64))
+    with pytest.raises(ovkv.StateError, match="Cannot go back"):
+        request.fork(1)
 
 
 def test_a_scope_needs_no_more_room_than_none():

@@ -8,7 +8,9 @@ import signal
 import stat
 import subprocess
 import sys
+import threading
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -18,7 +20,7 @@ from tests.families.exports import VOCABULARY, exported
 from tests.support import disk, feeds
 from tests.support.compiling import compile_private, compile_shared
 from tests.support.feeds import request_after, step
-from tests.support.passes import in_threads
+from tests.support.passes import PATIENCE_S, in_threads
 from tests.support.states import assert_all_free, assert_same_bits, digests, poison_free_pages, unchanged
 
 CONVERSATIONS = int(os.environ.get("OVKV_DISK_CONVERSATIONS", "60"))
@@ -108,6 +110,32 @@ def test_threads_that_outgrow_the_pool_together_wait_for_each_other(folder):
     assert in_threads(converse, range(6)) == [converse(seed, compile_shared()) for seed in range(6)]
 
 
+@pytest.mark.parametrize("ending", ["cancel", "close"])
+def test_a_step_that_waits_for_room_can_be_ended(ending, folder, monkeypatch):
+    compiled, is_waiting = compile_private(STATE_DIR=folder, KV_CACHE_TOKENS=16), threading.Event()
+    idle, needy = request_after(compiled, tokens(20)), compiled.create_infer_request()
+    monkeypatch.setattr(compiled._residents, "takes_part", lambda state: is_waiting.set() or True)
+    with ThreadPoolExecutor(1) as pool, compiled._residents.turn:
+        stepping = pool.submit(step, needy, [1])
+        assert is_waiting.wait(PATIENCE_S)
+        getattr(needy, ending)()
+        assert "canceled" in str(stepping.exception(PATIENCE_S))
+    assert idle.state_length == 20 and not compiled.memory_stats().swapped_requests
+
+
+def test_a_replys_pages_are_added_to_its_prompts_and_make_up_for_lost_ones(folder, monkeypatch):
+    compiled, touched = compile_private(STATE_DIR=folder, PREFIX_CACHE_BYTES=0), []
+    store = compiled._engine.disk.store
+    monkeypatch.setattr(store, "touch", lambda times, touch=store.touch: touched.append(len(times)) or touch(times))
+    with request_after(compiled, tokens(30), logits="last", cache_scope="a") as request:
+        feeds.step_in_chunks(request, tokens(48)[30:], 1)
+        disk.remove_the_folder(compiled, 0)
+        feeds.step_in_chunks(request, tokens(80)[48:], 1)
+    disk.flush(compiled)
+    assert touched == [1, 4]
+    assert cached_tokens(compiled, tokens(81)) == 80
+
+
 def test_cross_attention_state_comes_back(folder):
     model, encoded = exported("5/t5", "decoder"), np.random.default_rng(0).normal(size=(3, 1, 9, 48)).astype("f")
     tight, roomy = compile_private(model, STATE_DIR=folder, KV_CACHE_TOKENS=16), compile_shared(model)
@@ -184,6 +212,12 @@ def test_on_a_full_disk_the_step_that_needs_the_room_is_refused(folder):
         swap_out_all(compiled)
     with unchanged(idle):
         swap_out_all(compiled)
+
+
+def test_a_cap_with_no_room_for_a_prefix_gives_one_warning(folder, caplog):
+    compiled = compile_private(STATE_DIR=folder, STATE_DIR_BYTES=1)
+    assert [cached_tokens(compiled, tokens(20, seed)) for seed in (0, 1)] == [0, 0]
+    assert caplog.text.count("STATE_DIR_BYTES leaves no room") == 1
 
 
 def test_the_cap_holds_and_old_prefixes_go_before_any_request(folder):

@@ -118,7 +118,7 @@ class Database:
                         f"{self._schema}; PRAGMA user_version = {FORMAT_VERSION}; COMMIT"
                     )
                 yield connection
-        except (OSError, OverflowError, MemoryError) as error:
+        except (OSError, OverflowError, MemoryError, InputError) as error:
             raise DiskError(f"{self.path}: {error}") from error
         except (sqlite3.Error, UnicodeDecodeError) as error:  # SQLite's message may quote a damaged schema.
             is_passing = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_").startswith(_PASSING_FAULTS)
@@ -131,7 +131,7 @@ class Database:
 
     def _connect(self) -> sqlite3.Connection:
         if not self.path.exists():  # Closing a file that exists would drop this process's locks on it.
-            self.path.parent.mkdir(0o700, exist_ok=True)
+            open_folder(self.path.parent)  # It may be gone too, or be someone else's by now.
             with suppress(FileExistsError):
                 self.path.touch(0o600, exist_ok=False)
         return sqlite3.connect(self.path, _BUSY_SECONDS, isolation_level=None)

@@ -30,15 +30,22 @@ class DiskPrefixes:
     def _keys(self, kind: bytes, digests: Sequence[bytes]) -> list[bytes]:
         return [sha256(self._identity + kind + digest).digest() for digest in digests]
 
-    def save_pages(self, scope: Hashable, token_ids: bytes, pages: np.ndarray) -> None:
-        """Called with the pool locked; the work is done later. Those that the disk has are only marked as used."""
-        pin, used = Lease(pin=True), time.time_ns()
+    def save_pages(self, scope: Hashable, token_ids: bytes, pages: np.ndarray, saved: int) -> None:
+        """Called with the pool locked; the work is done later. Those that the disk has are only marked as used.
+
+        The first `saved` were given before. If they are still there, the rest is added with their age.
+        """
+        pin, now = Lease(pin=True), time.time_ns()
         self._pool.assign(pin, pages[: len(token_ids) // TOKEN_BYTES // PAGE_TOKENS].copy())
 
         def write() -> None:
             keys = self._keys(b"page", prefix_digests(scope, token_ids))
-            self._store.touch([(aged(used, place), key) for place, key in enumerate(keys)])
-            missing = [place for place, is_known in enumerate(self._store.known(keys)) if not is_known]
+            if saved and (last_used := self._store.last_used(keys[saved - 1])) is not None:
+                first, used = saved, last_used + saved - 1
+            else:
+                first, used = 0, now
+                self._store.touch([(aged(used, place), key) for place, key in enumerate(keys)])
+            missing = [place for place, is_known in enumerate(self._store.known(keys[first:]), first) if not is_known]
             self._transfer.save_pages(scope, pin, missing, keys, used=used)
 
         self._later(write, partial(self._pool.assign, pin, NO_PAGES))

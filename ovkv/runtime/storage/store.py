@@ -41,6 +41,7 @@ CREATE TRIGGER IF NOT EXISTS removed AFTER DELETE ON entries BEGIN
     UPDATE total SET nbytes = nbytes - old.nbytes; DELETE FROM contents WHERE id = old.id; END
 """
 FOREVER = 2**63 - 1
+NO_ROOM = "STATE_DIR_BYTES leaves no room"
 _logger = logging.getLogger("ovkv")
 
 
@@ -92,9 +93,8 @@ class Store:
                 if queued_at >= self._failed_at:  # or a locked database would hold up each of a long line in turn
                     work()
             except Exception as error:
-                if self._failure != str(error):
-                    _logger.warning("State was not written to STATE_DIR: %s", error)
-                self._failed_at, self._failure = time.monotonic(), str(error)
+                self._warn(str(error))
+                self._failed_at = time.monotonic()
             finally:
                 after()
 
@@ -103,6 +103,11 @@ class Store:
         except RuntimeError:  # The program is ending, or has no thread left.
             after()
             return None
+
+    def _warn(self, failure: str) -> None:
+        if self._failure != failure:
+            _logger.warning("State was not written to STATE_DIR: %s", failure)
+        self._failure = failure
 
     def flush(self) -> None:
         """Waits for what later() was given so far, and removes what was discarded."""
@@ -124,6 +129,11 @@ class Store:
         with self._database.transaction() as connection:
             query = "SELECT 1 FROM entries WHERE key = ?"
             return [connection.execute(query, (key,)).fetchone() is not None for key in keys]
+
+    def last_used(self, key: bytes) -> int | None:
+        with self._database.transaction() as connection:
+            (used,) = connection.execute("SELECT max(used) FROM entries WHERE key = ?", (key,)).fetchone()
+        return used if isinstance(used, int) else None
 
     def touch(self, times: Sequence[tuple[int, bytes]]) -> None:
         self._write(lambda connection: connection.executemany("UPDATE entries SET used = ? WHERE key = ?", times))
@@ -173,6 +183,8 @@ class Store:
 
         self._write(insert)
         self.keep_cap()
+        if stored < len(entries):
+            self._warn(NO_ROOM)
         return stored
 
     def keep_cap(self) -> None:

@@ -8,12 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ovkv.runtime.storage.folder import DiskError
-from ovkv.runtime.storage.store import Entry, Store
+from ovkv.runtime.storage.store import NO_ROOM, Entry, Store
 from ovkv.runtime.storage.transfer import Transfer, values_as_bytes
 from ovkv.state.encoding import PAGE_TOKENS, StoredVariable
 from ovkv.state.pool import Lease, PagePool
 
-_NO_ROOM = "STATE_DIR_BYTES leaves no room"
 _LOST = "an entry is missing or damaged"
 
 
@@ -65,7 +64,7 @@ class Leaving:
         for place in missing:
             copies[place] = Copy(store, pool.page_bytes, self._filled.get(place, PAGE_TOKENS) == PAGE_TOKENS)
         if not self._transfer.save_pages(scope, self._pin, missing, [x.key for x in copies], filled=self._filled):
-            raise DiskError(_NO_ROOM)
+            raise DiskError(NO_ROOM)
         swapped = Swapped(copies[self._places], tuple(self._write_values(scope, each) for each in values))
         with pool.locked():
             for place in missing:
@@ -78,7 +77,7 @@ class Leaving:
         data, store = values_as_bytes(values), self._transfer.store
         copy = Copy(store, len(data))
         if not store.put(scope, [Entry(copy.key, data)]):
-            raise DiskError(_NO_ROOM)
+            raise DiskError(NO_ROOM)
         return copy
 
 

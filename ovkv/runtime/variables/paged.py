@@ -37,6 +37,7 @@ class PagedVariables(Variables):
         self._engine = engine
         self._predictor = predictor
         self._staged: dict[str, StoredVariable] = {}
+        self._saved_pages = 0
         self.declared = engine.variables_of[VariableKind.PAGED]
         with engine.pool.locked():
             self.tables = PageTables(engine.pool, scope, bool(engine.variables_of[VariableKind.DENSE]))
@@ -44,6 +45,8 @@ class PagedVariables(Variables):
 
     def reserve(self, step: Chunker, may_hit: bool = True) -> None:
         inputs, chunk_tokens = step.inputs, None if step.uncut_tokens > 1 else step.most_tokens(0)
+        # Only a prompt has the disk go through all pages, or a long reply would do so once for each.
+        self._saved_pages = self.tables.sequences.length // PAGE_TOKENS if step.tokens <= 1 + inputs.drafts else 0
         self.transaction = PageTransaction(
             self.tables,
             step.tokens,
@@ -73,7 +76,7 @@ class PagedVariables(Variables):
     def commit(self) -> Mapping[str, Usage]:
         is_cached, sequences = self.transaction.commit(), self.tables.sequences
         if is_cached and sequences.token_ids and (disk := self._engine.disk_prefixes) is not None:
-            disk.save_pages(self.tables.scope, sequences.token_ids, sequences.pages[0])
+            disk.save_pages(self.tables.scope, sequences.token_ids, sequences.pages[0], self._saved_pages)
         for name, page in self._engine.formats.items():
             blocks = self._predictor.paged_capacity(sequences.pages.shape[1], sequences.length, sequences.window)
             return {name: Usage((sequences.count, page.heads, sequences.kept_length, page.head_size), blocks)}
