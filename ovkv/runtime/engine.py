@@ -55,17 +55,20 @@ class MemoryStats:
 
 class _Turns:
     def __init__(self) -> None:
-        self._device_lock, self._turnstile = threading.Lock(), threading.Lock()
+        self._device_lock, self._turnstile = threading.RLock(), threading.Lock()
 
     @contextmanager
     def device_lock(self) -> Iterator[None]:
         """Sole use of the device. The turnstile keeps a busy scheduler from starving other callers."""
-        with self._turnstile:
-            self._device_lock.acquire()
         try:
+            with self._turnstile:
+                self._device_lock.acquire()
             yield
         finally:
-            self._device_lock.release()
+            try:  # noqa: SIM105 Ctrl-C could come inside suppress().
+                self._device_lock.release()
+            except RuntimeError:  # It came before the lock was taken.
+                pass
 
     @contextmanager
     def between_passes(self) -> Iterator[None]:

@@ -46,13 +46,13 @@ class Past:
         if length < record.start or (self._dense is None and record.splits_a_step(length)):
             target.restart(Record(length, is_whole=not length))
             return
-        target.record = record.cut(length)
         if target is self:
             _let_go(self._cache, None, self._checkpoints, length)
         else:
             target._checkpoints += [each for each in self._live() if each.length <= length]
             for checkpoint in target._checkpoints:
                 checkpoint.holders += 1
+        target.record = record.cut(length)
 
     @property
     def can_start_again(self) -> bool:

@@ -1,7 +1,8 @@
 """Each request owns its variables and its shape predictor. Nothing here is shared, unless fork() was asked for."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from ovkv.runtime.storage.swap import Swapped
 from ovkv.runtime.variables.dense import DenseVariables, WriteOnceVariables
 from ovkv.runtime.variables.interface import Variables
 from ovkv.runtime.variables.paged import PagedVariables
+from ovkv.state.checkpoints import Checkpoint
 from ovkv.state.encoding import StoredVariable, pages_for
 from ovkv.state.predictor import ShapePredictor
 from ovkv.state.record import Record
@@ -133,7 +135,7 @@ class RequestState:
             self._was_set(name)
 
     def reset(self) -> None:
-        self._empty()
+        _despite_ctrl_c(self._empty)
         self.predictor.clear()
 
     def close(self) -> None:
@@ -210,7 +212,20 @@ class RequestState:
                 )
             checkpoint = self.past.checkpoint_before(length)
             length = checkpoint.length if checkpoint else 0
-        swapped, is_cut = self.swapped, length < self.sequences.length
+        swapped = self.swapped
+        if swapped is not None and length < self.sequences.length:
+            values = (None, *swapped.values[1:]) if rewound else swapped.values
+            swapped = Swapped(swapped.pages[:, : pages_for(length)].copy(), values) if length or any(values) else None
+        _despite_ctrl_c(partial(self._hand_over, target, length, rewound, checkpoint, swapped))
+
+    def _hand_over(
+        self,
+        target: "RequestState",
+        length: int,
+        rewound: DenseVariables | None,
+        checkpoint: Checkpoint | None,
+        swapped: Swapped | None,
+    ) -> None:
         self.paged.fork(target.paged, length)
         for kind, other in zip(self.unpaged, target.unpaged, strict=True):
             if kind is not rewound:
@@ -219,9 +234,6 @@ class RequestState:
                 other.reset()
             else:
                 other.restore(checkpoint.values)
-        if swapped is not None and is_cut:
-            values = (None, *swapped.values[1:]) if rewound else swapped.values
-            swapped = Swapped(swapped.pages[:, : pages_for(length)].copy(), values) if length or any(values) else None
         target.set_swapped(swapped)
 
     def check_window(self) -> None:
@@ -235,3 +247,12 @@ class RequestState:
         self.paged.set_window(window)
         if is_new and evicted(window, self.sequences.length):  # Earlier tokens have seen more than they would now.
             self.restart_record()
+
+
+def _despite_ctrl_c(change: Callable[[], None]) -> None:
+    """For a change that may be made twice, and that would leave the kinds of variables at odds if cut short."""
+    try:
+        change()
+    except KeyboardInterrupt:
+        change()
+        raise

@@ -14,7 +14,7 @@ from ovkv.runtime.step import Step
 from ovkv.state.transaction import PageTransaction
 from tests.support.compiling import compile_exact, compile_private, compile_shared
 from tests.support.feeds import as_batch, request_after, solo_logits, step, tokens
-from tests.support.graphs import WIDTH, accumulator
+from tests.support.graphs import WIDTH, accumulator, llama_with_dense_variable
 from tests.support.passes import PATIENCE_S, PassGate, device_failure
 from tests.support.states import assert_all_free, assert_continues, assert_same_bits, pages_held, unchanged
 
@@ -109,6 +109,14 @@ def test_ctrl_c_while_the_pool_moves_an_idle_requests_pages(tmp_path, monkeypatc
     compiled.audit()
     step(needy, tokens(64))
     assert_continues(idle, compile_shared(), PAST)
+
+
+def test_ctrl_c_between_the_variables_of_a_trim(monkeypatch):
+    request = request_after(compile_shared(llama_with_dense_variable), PAST)
+    step(request, [1, 2, 3])
+    with unchanged(request), pytest.raises(KeyboardInterrupt):
+        fail_once(monkeypatch, request._state.paged, "fork", KeyboardInterrupt, after_the_call=True)
+        request.trim(2)
 
 
 def test_close_waits_until_infer_has_copied_its_results(monkeypatch):
