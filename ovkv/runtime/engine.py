@@ -159,6 +159,7 @@ class Engine:
     def audit(self) -> None:
         with self.pool.locked():
             self.pool.audit()
+            self.slots.audit()
 
     def erase_scope(self, scope: str) -> None:
         with self.pool.locked():

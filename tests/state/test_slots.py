@@ -94,3 +94,14 @@ def test_the_memory_follows_what_is_held_and_moving_keeps_the_values(monkeypatch
     for request in requests:
         request.close()
     assert slots.nbytes == 0
+
+
+def test_the_audit_finds_slots_that_overlap(monkeypatch):
+    compiled = compile_private(accumulator)
+    requests = [compiled.create_infer_request() for _ in range(2)]
+    for request in requests:
+        request.infer(ONES)
+    first, second = (dense(request).values.slot for request in requests)
+    with monkeypatch.context() as patch, pytest.raises(ovkv.StateError, match="overlaps"):
+        patch.setattr(second, "location", first.location)
+        compiled.audit()

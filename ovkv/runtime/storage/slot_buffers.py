@@ -3,12 +3,13 @@
 import weakref
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import pairwise
 from typing import NamedTuple
 
 import pyopencl as cl
 
 from ovkv.device.device import Device
-from ovkv.errors import DeviceError
+from ovkv.errors import DeviceError, StateError
 from ovkv.state.pool import Charge
 
 ALIGNMENT_BYTES = 64
@@ -37,16 +38,29 @@ class Slot:
 class _Slab:
     def __init__(self, buffer: cl.Buffer) -> None:
         self.buffer = buffer
-        self.slots: weakref.WeakSet[Slot] = weakref.WeakSet()
+        self._slots: set[weakref.ref[Slot]] = set()
         self._holes: list[range] = []
+
+    @property
+    def slots(self) -> list[Slot]:
+        """Any thread may ask, and any may drop a slot meanwhile."""
+        return [slot for each in self._slots.copy() if (slot := each())]
+
+    def add(self, slot: Slot, offset: int) -> None:
+        slot.location = Location(self, offset)
+        self._slots.add(weakref.ref(slot, self._slots.discard))
 
     @property
     def live_bytes(self) -> int:
         return sum(slot.span_bytes for slot in self.slots)
 
+    def spans(self) -> list[tuple[int, int]]:
+        """Each slot's offset and bytes, in order."""
+        return sorted((at.offset, slot.span_bytes) for slot in self.slots if (at := slot.location) and at.slab is self)
+
     def holes(self) -> list[range]:
         holes, end = [], 0
-        for start, span in sorted((x.location.offset, x.span_bytes) for x in self.slots if x.location):
+        for start, span in self.spans():
             holes.append(range(end, start))
             end = start + span
         return list(filter(None, [*holes, range(end, self.buffer.size)]))
@@ -57,8 +71,7 @@ class _Slab:
         for index, hole in enumerate(self._holes):
             if len(hole) >= slot.span_bytes:
                 self._holes[index : index + 1] = filter(None, [hole[slot.span_bytes :]])
-                slot.location = Location(self, hole.start)
-                self.slots.add(slot)
+                self.add(slot, hole.start)
                 return True
         return False
 
@@ -86,6 +99,12 @@ class SlotBuffers:
     def free_ranges(self) -> list[tuple[cl.Buffer, range]]:
         return [(slab.buffer, hole) for slab in self._slabs for hole in slab.holes()]
 
+    def audit(self) -> None:
+        for slab in filter(None, [each() for each in self._slabs.keyrefs()]):  # a pass may be adding one
+            for (start, span), (end, _) in pairwise([*slab.spans(), (slab.buffer.size, 0)]):
+                if start + span > end:
+                    raise StateError(f"Audit failed: the slot at byte {start} overlaps what follows it")
+
     def cover(self, slots: Iterable[object]) -> None:
         """Gives memory to those that have none. Others may move."""
         waiting = [slot for slot in dict.fromkeys(slots) if isinstance(slot, Slot) and slot.location is None]
@@ -107,19 +126,18 @@ class SlotBuffers:
 
     def _replace(self, old: _Slab | None, nbytes: int) -> _Slab:
         new, end, queue = _Slab(self._device.allocate_state(nbytes)), 0, self._device.queue
-        moved: dict[Slot, Location] = {}
+        moved: dict[Slot, int] = {}
         try:
             for slot in old.slots if old else ():
                 assert old is not None and slot.location is not None
                 nbytes, start = slot.span_bytes, slot.location.offset
                 cl.enqueue_copy(queue, new.buffer, old.buffer, byte_count=nbytes, src_offset=start, dst_offset=end)
-                moved[slot] = Location(new, end)
+                moved[slot] = end
                 end += slot.span_bytes
         finally:
             queue.finish()
-        for slot, location in moved.items():
-            slot.location = location
-        new.slots.update(moved)
+        for slot, offset in moved.items():
+            new.add(slot, offset)
         if old:
             del self._slabs[old]
         self._slabs[new] = None
