@@ -120,7 +120,8 @@ def test_a_shortage_is_no_error_if_the_others_have_ended_since(llm):
 
     open_slowly((chat := llm.chat()).request, find_no_room)
     with llm.compiled._engine.device_lock():
-        other, stream = llm.stream("p", **OPTIONS), chat.stream("q", **OPTIONS)
+        other = llm.stream("p", **OPTIONS)
+        stream = chat.stream("q", **OPTIONS)
     assert outcome(stream.result()) == outcome(llm.chat().send("q", **OPTIONS))
 
 
