@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -55,12 +56,20 @@ def build_places(uses: Sequence[SlotUse]) -> dict[tuple[cl.Buffer, cl.Buffer], n
     """For each pair of buffers that these uses of one kind read and write, its Places."""
     addresses = [(*use.source.address(), *use.target.address()) for use in uses]
     pairs, counts = [(source, target) for source, _, target, _ in addresses], [len(use.extents) for use in uses]
+    if counts == [1]:  # after a pass has emptied the caches, each numpy call is dear
+        key = uses[0].extents.tobytes(), *addresses[0][1::2]
+        return {pairs[0]: _lone_places(*key)}
     places = np.zeros((sum(counts), uses[0].extents.shape[1], len(Place._fields_)), np.int64)
     places[..., :2] = np.concatenate([use.extents for use in uses])
     halves = places.reshape(len(places), 2, -1, places.shape[2])
     halves[..., 0] += np.array([address[1::2] for address in addresses]).repeat(counts, 0)[..., None]
-    if len(places) == 1:
-        return {pairs[0]: places}
     places[1:, :, 2] = places[:-1, :, 1].cumsum(0)
     places[..., 3] = np.arange(len(places))[:, None]
     return {each: places[np.repeat([pair == each for pair in pairs], counts)] for each in dict.fromkeys(pairs)}
+
+
+@lru_cache(maxsize=16)
+def _lone_places(extents: bytes, source_offset: int, target_offset: int) -> np.ndarray:
+    places = np.pad(np.frombuffer(extents, np.int64).reshape(2, -1, 2), ((0, 0), (0, 0), (0, 2)))
+    places[..., 0] += [[source_offset], [target_offset]]
+    return places.reshape(1, -1, len(Place._fields_))

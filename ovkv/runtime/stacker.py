@@ -25,6 +25,9 @@ class Stacker:
         self._is_prompts_turn = False
 
     def choose(self, steps: Sequence[Step], expects_others: bool) -> list[Chunk]:
+        if len(steps) == 1 and steps[0].is_decoding:  # a lone request pays for no choice
+            self._is_prompts_turn = False
+            return [Chunk(steps[0], steps[0].chunk_tokens)]
         most = {step: step.chunk_tokens for step in steps}
         decoding = [step for step in steps if step.is_decoding or most[step] == 1]
         prompts = [step for step in steps if not (step.is_decoding or most[step] == 1)]

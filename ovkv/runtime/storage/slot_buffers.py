@@ -91,6 +91,7 @@ class SlotBuffers:
         self._most_bytes = min(_LARGEST_SLAB_BYTES, device.max_allocation_bytes, max(budget_bytes // 4, 1 << 20))
         self._slabs: weakref.WeakKeyDictionary[_Slab, None] = weakref.WeakKeyDictionary()  # oldest first
         self._idle: _Slab | None = None
+        self._last_bytes = 0  # no less than `nbytes`, and quicker to ask
 
     @property
     def nbytes(self) -> int:
@@ -141,12 +142,13 @@ class SlotBuffers:
         if old:
             del self._slabs[old]
         self._slabs[new] = None
+        self._last_bytes = self.nbytes
         self._idle = new if new.buffer.size <= _IDLE_BYTES else None
         return new
 
     def shrink(self, charged_bytes: int) -> None:
         """Keeps the memory within about twice what the budget counts."""
-        if self.nbytes > 2 * charged_bytes + _IDLE_BYTES:
+        if self._last_bytes > (most := 2 * charged_bytes + _IDLE_BYTES) and self.nbytes > most:
             self._fit(0.5)
 
     def release(self) -> None:
