@@ -125,8 +125,8 @@ def test_wrong_quantized_state_fails_only_as_configured(checked, tmp_path):
 
 
 def test_state_that_requests_share_is_caught(checked, tmp_path, monkeypatch):
-    def share_with_open_requests(state, engine, scope):
-        initialize(state, engine, scope)
+    def share_with_open_requests(state, *arguments):
+        initialize(state, *arguments)
         state.unpaged = next((other.unpaged for other in states if other.paged.close.alive), state.unpaged)
         state.kinds[1:] = state.unpaged
         states.append(state)
