@@ -1,5 +1,6 @@
 """Compares a model's outputs with those of OpenVINO CPU at f32."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
@@ -13,11 +14,13 @@ from ovkv.check.finding import Finding
 from ovkv.check.inputs import Conversation
 from ovkv.check.limits import relative_limit
 from ovkv.check.running import Outputs, rounding_spread, run_alone, run_reference, run_sequences_apart
+from ovkv.graph import ops
 from ovkv.graph.importing.model import port_name
 
 # The tolerance is for values up to the size of logits. Rounding grows with the values, and beyond this so does it.
 _TYPICAL_SCALE = 20
 _SPREADS = 4  # a few trials see less than the worst of the reference's spread
+_PEER_ERRORS = 2  # the worst of a dozen steps varies so much by chance
 
 
 class Case(NamedTuple):
@@ -100,6 +103,9 @@ def check_configured(model: ov.Model, compiled: CompiledModel, cases: Mapping[st
             for case in cases.values()
             for each in _observe(run_reference(model, case.conversation, exact=False), case)
         )
+        # Any rounding tips near ties between experts, OpenVINO's too, by more than the precision accounts for.
+        if compiled._engine.graph.nodes_of(ops.Experts) and worst.difference.relative <= _PEER_ERRORS * peer < math.inf:
+            return Finding(check, "passed", f"{error}, where OpenVINO's defaults give {peer:.2g}")
         detail = f"{_place(model, worst)} has a {error}; the limit is {limit}, and OpenVINO's defaults give {peer:.2g}"
         return Finding(check, "failed", detail)
     return Finding(check, "passed", error)

@@ -9,10 +9,11 @@ import pytest
 import typer
 
 from ovkv.api.infer_request import InferRequest
+from ovkv.check import accuracy
 from ovkv.check.accuracy import Case, check_exact
 from ovkv.check.difference import Difference
 from ovkv.check.inputs import InputGenerator, Step
-from ovkv.check.running import run_reference
+from ovkv.check.running import run_alone, run_reference
 from ovkv.cli.check import check
 from ovkv.errors import InputError
 from ovkv.graph.lowering import LOWERINGS
@@ -23,6 +24,7 @@ from ovkv.runtime.request_state import RequestState
 from tests.families.exports import exported
 from tests.support import graphs
 from tests.support.compiling import compile_exact
+from tests.support.feeds import full_feed
 from tests.support.folders import run_ovkv
 from tests.support.graphs import ops
 from tests.support.models import model_xml
@@ -116,6 +118,19 @@ def test_a_wrong_fused_kernel_is_traced_to_its_layer(checked, monkeypatch):
     entries = checked(LLAMA)
     assert with_outcome(entries, "failed") == {name for name in entries if name.startswith("accuracy")}
     assert "layers.0.mlp" in entries["accuracy, one request"]["first_departure"]["node"]
+
+
+def test_only_experts_may_be_as_far_off_as_openvinos_defaults_are(monkeypatch):
+    def outcome(family, ours, theirs):
+        compiled, conversation = compile_exact(exported(family)), [Step(full_feed([1, 2, 3]), None)]
+        ((logits,),) = run_alone(compiled, conversation)
+        expected = logits / np.float32(1 + ours)
+        monkeypatch.setattr(accuracy, "run_reference", lambda *_, exact: [[expected * np.float32(1 + theirs)]])
+        case = Case(conversation, [[expected]])
+        return accuracy.check_configured(exported(family)(), compiled, {"": case}).outcome
+
+    outcomes = [outcome("5/mixtral", 0.3, 0.2), outcome("5/mixtral", 0.3, 0.1), outcome("5/llama", 0.3, 0.3)]
+    assert outcomes == ["passed", "failed", "failed"]
 
 
 def test_wrong_quantized_state_fails_only_as_configured(checked, tmp_path):
