@@ -4,6 +4,7 @@ import gc
 import io
 import os
 import random
+import shutil
 import signal
 import stat
 import subprocess
@@ -217,7 +218,7 @@ def test_on_a_full_disk_the_step_that_needs_the_room_is_refused(folder):
 def test_a_cap_with_no_room_for_a_prefix_gives_one_warning(folder, caplog):
     compiled = compile_private(STATE_DIR=folder, STATE_DIR_BYTES=1)
     assert [cached_tokens(compiled, tokens(20, seed)) for seed in (0, 1)] == [0, 0]
-    assert caplog.text.count("STATE_DIR_BYTES leaves no room") == 1
+    assert caplog.text.count("leaves no room") == 1
 
 
 def test_the_cap_holds_and_old_prefixes_go_before_any_request(folder):
@@ -234,6 +235,17 @@ def test_the_cap_holds_and_old_prefixes_go_before_any_request(folder):
     with pytest.raises(ovkv.CacheFullError, match="STATE_DIR_BYTES"):
         [request_after(compiled, tokens(100)) for _ in range(count)]
     assert len(folder_bytes(folder)) <= cap
+
+
+def test_prefixes_never_fill_the_disk_or_keep_a_request_off_it(folder, monkeypatch):
+    size = 400_000
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: (size, None, size - len(folder_bytes(folder))))
+    compiled = compile_private(STATE_DIR=folder, KV_CACHE_TOKENS=160)
+    for seed in range(size // (9 * compiled._engine.pool.page_bytes) + 1):
+        cached_tokens(compiled, tokens(150, seed), reference=compile_shared())
+    with unchanged(request_after(compiled, tokens(160))):
+        swap_out_all(compiled)
+        assert compiled.memory_stats().swapped_requests == 1 and 0.8 < len(folder_bytes(folder)) / size <= 0.95
 
 
 @BOTH

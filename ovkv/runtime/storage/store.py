@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import shutil
 import sqlite3
 import time
 import weakref
@@ -34,14 +35,19 @@ _SCHEMA = """
 CREATE TABLE IF NOT EXISTS entries (
     id INTEGER PRIMARY KEY, key BLOB UNIQUE, scope BLOB, owner TEXT, used INTEGER, nbytes INTEGER, checksum BLOB);
 CREATE INDEX IF NOT EXISTS by_age ON entries (owner, used);
-CREATE TABLE IF NOT EXISTS contents (id INTEGER PRIMARY KEY, data BLOB);
+CREATE TABLE IF NOT EXISTS contents (id INTEGER PRIMARY KEY, padding BLOB, data BLOB);
 CREATE TABLE IF NOT EXISTS total AS SELECT 0 AS nbytes;
 CREATE TRIGGER IF NOT EXISTS added AFTER INSERT ON entries BEGIN UPDATE total SET nbytes = nbytes + new.nbytes; END;
 CREATE TRIGGER IF NOT EXISTS removed AFTER DELETE ON entries BEGIN
     UPDATE total SET nbytes = nbytes - old.nbytes; DELETE FROM contents WHERE id = old.id; END
 """
 FOREVER = 2**63 - 1
-NO_ROOM = "STATE_DIR_BYTES leaves no room"
+NO_ROOM = "STATE_DIR_BYTES, or the free space of its disk, leaves no room"
+_PAGE_BYTES = 8192
+# SQLite moves the start of a row between pages, and may leave copies that no delete reaches. Padding takes that place,
+# but would multiply the room of a toy model's entries.
+_LEAST_PADDED_BYTES = 4 * _PAGE_BYTES
+_SPARED_BYTES = 256 << 20  # of the disk, for other programs; a twentieth of a small one
 _logger = logging.getLogger("ovkv")
 
 
@@ -68,7 +74,7 @@ class Store:
 
     def __init__(self, folder: Path, most_bytes: int) -> None:
         self._folder, self._most_bytes = open_folder(folder), most_bytes
-        self._database = Database(self._folder, "state", _SCHEMA, durable=False)
+        self._database = Database(self._folder, "state", _SCHEMA, durable=False, page_bytes=_PAGE_BYTES)
         self._thread = ThreadPoolExecutor(1, "ovkv-disk")  # which ends its work before the program does
         self._discarded: deque[tuple[bytes, int]] = deque()
         self._owner: Path | None = None  # a folder that exists for as long as this process holds its lock
@@ -175,7 +181,8 @@ class Store:
                     "INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?)",
                     (key, _scope_key(scope), owner, used, len(data), checksum),
                 ).lastrowid
-                connection.execute("REPLACE INTO contents VALUES (?, ?)", (row, memoryview(data)))  # type: ignore[arg-type]
+                padding = bytes(_PAGE_BYTES if len(data) >= _LEAST_PADDED_BYTES else 0)
+                connection.execute("REPLACE INTO contents VALUES (?, ?, ?)", (row, padding, memoryview(data)))  # type: ignore[arg-type]
                 if not self._make_room(connection, room, used):  # A row takes more than its bytes.
                     connection.execute("DELETE FROM entries WHERE id = ?", (row,))
                     return
@@ -195,10 +202,15 @@ class Store:
 
     def _room(self) -> int:
         others = [each for each in self._folder.glob("*.sqlite") if each != self._database.path]
-        return self._most_bytes - sum(map(size_of, others))
+        room = self._most_bytes - sum(map(size_of, others))
+        with suppress(OSError):
+            total, _, free = shutil.disk_usage(self._folder)
+            if total:  # Some file systems do not tell.
+                room = min(room, size_of(self._database.path) + free - min(_SPARED_BYTES, total // 20))
+        return room
 
     def erase(self, scope: Hashable) -> None:
-        """Its prefixes, of any model and process. No byte of them stays in the file."""
+        """Its prefixes, of any model and process. Their pages are overwritten, or cut from the file."""
         query = "DELETE FROM entries WHERE instr(scope, ?) = 1 AND owner IS NULL"
         self._write(lambda connection: connection.execute(query, (_scope_key(scope),)))
         self._database.shrink()
