@@ -58,7 +58,7 @@ class Routine:
         self.has_pages = bool(graph.nodes_of(ops.PagedAttention))
         # What a packed pass takes from the host must already be one row a token.
         self.groups = groups = group_nodes(graph, graph.roots, lambda node: is_packed or node in spread)
-        scans = fuse_scans(graph, groups, family.sizes.scan_width)
+        scans = fuse_scans(graph, groups, family.sizes.scan_width, bool(stacking and stacking.batch_sizes))
         used = [source for group in groups.values() for source in group.operands] + kept
         self._aliases = {node: self._storage(node) for node in used if self._storage(node) is not node}
         entering = [node for node in dict.fromkeys(map(self._storage, used)) if node not in groups]

@@ -3,17 +3,19 @@
 from ovkv.graph import ops
 from ovkv.graph.analysis.columns import find_columns
 from ovkv.graph.analysis.fusion import Group
+from ovkv.graph.dims import BATCH
 from ovkv.graph.ir import Graph, Node
 from ovkv.kernels.general.scan import ScanSource
 
 
-def fuse_scans(graph: Graph, groups: dict[Node, Group], width: int) -> dict[Node, ScanSource]:
+def fuse_scans(graph: Graph, groups: dict[Node, Group], width: int, is_stacked: bool) -> dict[Node, ScanSource]:
     """Takes the loads and stores that they replace out of `groups`."""
-    sources = {}
+    # A launch walks the slots along the batch of tokens. Without one, stacked steps lie along some other axis.
+    sources, reaches_slots = {}, not is_stacked or graph.batch == BATCH
     for node, loop in graph.nodes_of(ops.Loop).items():
         if node not in groups or (columns := find_columns(loop)) is None:
             continue
-        for stores in (_carried_variables(graph, node, loop), {}):
+        for stores in (_carried_variables(graph, node, loop) if reaches_slots else {}, {}):
             in_slots = {index: store.op.column for index, store in stores.items() if isinstance(store.op, ops.Store)}
             if (source := ScanSource(loop, columns, width, in_slots)).fits:
                 sources[node] = source

@@ -9,6 +9,7 @@ import pyopencl as cl
 import pytest
 
 import ovkv
+from ovkv.kernels.general.scan import Scan
 from ovkv.plan import plan
 from ovkv.runtime import executor
 from tests.families.checks import accepted, encoded, encoder_feed, feed_for, tokens
@@ -155,6 +156,44 @@ def test_streams_without_tokens(time_major, monkeypatch):
     request, reference = compiled.create_infer_request(), reference_request(model)
     for feed in feeds[1]:
         assert_close(request.infer(feed)[0], reference.infer(feed)[0])
+
+
+def decaying_sum():
+    """A loop that is one launch. Its state is [1, batch, units], as PyTorch's recurrent layers have it."""
+    shape, first = [1, -1, UNITS], np.int64([0])
+    x = parameter("x", [-1, *shape])
+    state = ops.read_value(ops.reduce_min(x, first), "sum", ov.Type.f32, ov.PartialShape(shape))
+    frames = ops.reshape(x, ops.concat([ops.gather(ops.shape_of(x), first, 0), ops.shape_of(state)], 0), False)
+    frame, before = ops.parameter([1, *shape], np.float32), ops.parameter(shape, np.float32)
+    after = ops.result(ops.add(ops.squeeze(frame, first), ops.multiply(before, np.float32(0.5))))
+    loop = ops.tensor_iterator()
+    loop.set_body(ov.Model([after], [frame, before]))
+    loop.set_sliced_input(frame, frames.output(0), 0, 1, 1, -1, 0)
+    loop.set_merged_input(before, state.output(0), after.output(0))
+    last = loop.get_iter_value(after.output(0), -1)
+    loop.validate_and_infer_types()
+    return ov.Model([result("y", ops.relu(x))], [ops.assign(ops.convert(last, np.float32), "sum")], [x])
+
+
+def test_a_loop_keeps_to_each_steps_slot_when_the_batch_is_not_the_first_axis(monkeypatch):
+    compiled = compile_private(decaying_sum)
+    feeds = [[{"x": random_array((3, 1, batch, UNITS), seed=at)}] * 2 for at, batch in enumerate((1, 2, 1))]
+    assert any(isinstance(each, Scan) for each in compiled._engine.plan.primitives.values())
+    assert assert_same_as_alone(compiled, feeds, monkeypatch) == [[1] * 3] * 2
+
+
+def swapped_sizes():
+    """[m, batch, n] is read as [n, batch, m], which keeps the sequences apart only where m and n are equal."""
+    x, others = parameter("x", [-1, -1, -1]), np.int64([0, 2])
+    total = ops.read_value(ops.reduce_sum(x, others), "total", ov.Type.f32, ov.PartialShape([-1]))
+    swapped = ops.reshape(ops.relu(x), ops.gather(ops.shape_of(x), np.int64([2, 1, 0]), 0), False)
+    y = ops.add(ops.reduce_sum(swapped, others), total)
+    return ov.Model([result("y", y)], [ops.assign(y, "total")], [x])
+
+
+def test_two_dynamic_sizes_are_not_taken_for_equal(monkeypatch):
+    feeds = [[{"x": random_array((2, 1, 3), seed=seed)}] for seed in range(2)]
+    assert assert_same_as_alone(compile_private(swapped_sizes), feeds, monkeypatch) == [[1]] * 2
 
 
 def learned_positions():

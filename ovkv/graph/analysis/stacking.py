@@ -4,8 +4,10 @@ That is so if every value on the device is either the same for all of them, or [
 no element made from another sequence's. The host computes each step's feeds by themselves, so it may do anything.
 """
 
+from collections import ChainMap, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -20,11 +22,13 @@ from ovkv.graph.dims import (
     SELECTED,
     Dim,
     Expr,
+    Sizes,
     evaluate,
     floor_divide,
     names_in,
     parts_of,
     probe_sizes,
+    step_sizes,
     volume,
 )
 from ovkv.graph.host import compute
@@ -34,6 +38,7 @@ MOST_SEQUENCES = 256
 # Sizes may be formulas, such as a quotient that the batch cancels out of. So they are told apart by their values.
 _BATCHES = (1, 2, 3, MOST_SEQUENCES)
 _STEPS = ((0, 1, 1), (5, 7, 3), (9, 20, 4))  # past, tokens, and every other size
+_LONG = 2**20 + 1  # One more probe gives each other size a value of its own, past any constant that might bound it.
 
 
 class Join(NamedTuple):
@@ -74,7 +79,7 @@ def differs_between_steps(feed: Node) -> bool:
 def _batch_sizes(graph: Graph) -> list[frozenset[str]]:
     """Candidates. Without tokens, any of an input's sizes may be the batch, with those that must equal it."""
     shapes = [port.node.shape for port in graph.inputs if names_in(port.node.shape)]
-    seeds = [BATCH] if graph.batch == BATCH else shapes[0] if shapes and graph.tokens == 1 else ()
+    seeds = [BATCH] if graph.batch == BATCH else shapes[0] if shapes and graph.batch == graph.tokens == 1 else ()
     pairs = [guard.dims for guard in graph.guards if len(guard.dims) == 2]
     for variable in graph.variables:
         for other in (*variable.read.inputs, variable.assigned) if variable.read else ():
@@ -96,6 +101,8 @@ class _Analysis:
         for probes in self._probes:
             for sizes, batch in zip(probes, _BATCHES, strict=True):
                 sizes |= dict.fromkeys(batch_sizes, batch)
+        apart = defaultdict[str, int](count(_LONG, 2).__next__)
+        self._apart = [ChainMap(dict.fromkeys(batch_sizes, n), step_sizes(9, 20, n), apart) for n in _BATCHES]
         self._values: dict[Dim, np.ndarray] = {}
         self._joins: dict[Node, Join] = {}
         self._spread: set[Node] = set()
@@ -116,7 +123,8 @@ class _Analysis:
 
     def _probed(self, dim: Dim) -> np.ndarray:
         if dim not in self._values:
-            self._values[dim] = np.array([[evaluate(dim, sizes) for sizes in each] for each in self._probes], object)
+            probes: list[Sequence[Sizes]] = [*self._probes, self._apart]
+            self._values[dim] = np.array([[evaluate(dim, sizes) for sizes in each] for each in probes], object)
         return self._values[dim]
 
     def _equal(self, a: Dim, b: Dim) -> bool:
