@@ -53,12 +53,18 @@ class BodyReader:
             raise ApiError(
                 413, f"The body is larger than the limit of {self._max_bytes:,} bytes", code="body_too_large"
             )
+        self._check_room(num_bytes, tenant)
+
+    def _check_room(self, num_bytes: int, tenant: str) -> None:
         if num_bytes > SMALL_BODY_BYTES and self._held_bytes[tenant] > (most := MAX_BODIES_HELD * self._max_bytes):
             raise ApiError(429, f"The server is busy with over {most:,} bytes of this key's calls", code="queue_full")
 
-    async def parse(
+    @asynccontextmanager
+    async def parsed(
         self, call_type: type[Call], body: bytearray, tenant: str, store: ResponseStore
-    ) -> tuple[Call, Job]:
+    ) -> AsyncIterator[tuple[Call, Job]]:
+        """Each call has its own copy of the history that it goes on from, so that counts as its body does."""
+
         def parse() -> tuple[Call, Job | Callable[[], Awaitable[int]]]:
             call = call_type.parse(bytes(body))
             self.check_model(call.model)
@@ -66,9 +72,15 @@ class BodyReader:
 
         call, job_or_recall = await self.in_turn(tenant, body, parse)
         if isinstance(job_or_recall, Job):
-            return call, job_or_recall
-        nbytes = len(body) + await job_or_recall()
-        return call, await self._preprocessor.run(tenant, nbytes, lambda: call.to_job(tenant, nbytes))
+            yield call, job_or_recall
+            return
+        history_bytes = await job_or_recall()
+        self._check_room(nbytes := len(body) + history_bytes, tenant)
+        self._held_bytes[tenant] += history_bytes
+        try:
+            yield call, await self._preprocessor.run(tenant, nbytes, lambda: call.to_job(tenant, nbytes))
+        finally:
+            self._held_bytes[tenant] -= history_bytes
 
     async def in_turn(self, tenant: str, body: bytearray, work: Callable[[], Result]) -> Result:
         return await self._preprocessor.run(tenant, len(body), work)

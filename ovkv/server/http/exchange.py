@@ -75,8 +75,10 @@ class Exchange(Response):
             self._service.metrics.calls.labels(self._route, str(self._outcome)).inc()
 
     async def _answer(self, send: Send, body: bytearray, tenant: str) -> None:
-        call, job = await self._service.bodies.parse(self._call_type, body, tenant, self._service.responses)
-        async with aclosing(self._service.backend.generate(job)) as events:
+        async with (
+            self._service.bodies.parsed(self._call_type, body, tenant, self._service.responses) as (call, job),
+            aclosing(self._service.backend.generate(job)) as events,
+        ):
             admitted = await anext(events)  # Until then, a refusal can still have a status of its own.
             assert isinstance(admitted, Admitted)
             reply = call.reply_format(job, self._service.model_name, admitted.fingerprint)

@@ -8,9 +8,11 @@ from openai.types.responses import Response, ResponseStreamEvent
 from pydantic import TypeAdapter
 
 from ovkv.errors import DeviceError
+from ovkv.server.http import bodies
 from ovkv.server.http.tenants import Tenants
+from tests.server.gate import answer, wait_for_calls
 from tests.server.model import NAME
-from tests.server.server import ask
+from tests.server.server import ask, wait_until
 from tests.support.tools import CITY, TOOLS, hermes
 
 FLAT_TOOLS = [{"type": "function", **tool["function"]} for tool in TOOLS]
@@ -52,6 +54,22 @@ def test_branches_share_their_history_and_survive_its_eviction(start, gated_mode
     assert len(again.output[0].content[0].logprobs) == 40
     without = respond(server, question, previous_response_id=root.id)
     assert again.usage.input_tokens - without.usage.input_tokens == len("Ssystem\nBe brief.E")
+
+
+def test_histories_count_among_the_bodies_that_a_key_has_in_progress(start, gate, monkeypatch):
+    server = start(max_body_bytes=1000)
+    root = respond(server, "a" * 850, max_output_tokens=1)
+    branch = {"input": "#", "previous_response_id": root.id, "max_output_tokens": 1}
+    monkeypatch.setattr(bodies, "MAX_BODIES_HELD", 1)
+    monkeypatch.setattr(bodies, "SMALL_BODY_BYTES", 500)
+    gate.allow(0)
+    first = server.send("/v1/responses", branch)
+    wait_for_calls(server, 1, 0)
+    assert server.fetch("/v1/responses", branch)[0] == 429
+    assert server.fetch("/tokenize", {"prompt": "a"})[0] == 200
+    gate.allow()
+    assert answer(first)[0] == 200
+    wait_until(lambda: server.fetch("/v1/responses", branch)[0] == 200)
 
 
 def test_response_belongs_to_its_key(start, keys):
