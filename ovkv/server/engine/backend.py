@@ -43,9 +43,11 @@ class Engine:
         cost = StateCost(budget, first_bytes, max(0, math.ceil((longer_bytes - first_bytes) / (PAGE_TOKENS - 1))))
         # The health check's request is kept out of every promise, so that a full server can still show that it steps.
         least_pages = cost.in_pages(pages=1, values=dense_values(1), tokens=1)
-        budget_pages = budget.pages // sharing_a_budget - least_pages
+        budget_pages = cost.pages // sharing_a_budget - least_pages
         if budget_pages < least_pages:
             needed = 2 * least_pages
+            if not budget.pages:
+                raise InputError(f"Serving needs at least {cost.describe(needed)}; raise KV_CACHE_BYTES")
             raise InputError(f"Serving needs a KV cache of at least {needed} pages, and this one has {budget.pages}")
         self._sizer = Sizer(model, cost, budget_pages, limits.default_max_tokens)
         self._admission = Admission(budget_pages, limits)

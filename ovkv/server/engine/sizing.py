@@ -60,6 +60,11 @@ class StateCost:
     fixed_bytes: int  # the most that a request's variables take outside pages, and the most that a token adds
     bytes_per_token: int
 
+    @property
+    def pages(self) -> int:
+        """Of the whole budget. A model that has none is counted in values of its variables."""
+        return self.budget.pages or self.budget.nbytes // max(self.fixed_bytes, 1)
+
     def in_pages(self, pages: int, values: int, tokens: int) -> int:
         """For `pages`, and so many `values` of the dense variables at up to `tokens` each.
 
@@ -69,7 +74,12 @@ class StateCost:
         # The shape predictor reserves up to a tenth, or 20 tokens, ahead of a variable that grows.
         growing_bytes = self.bytes_per_token * (tokens + tokens // 10 + 21)
         nbytes = pages * self.budget.page_cost + values * (self.fixed_bytes + growing_bytes)
-        return max(pages, -(-nbytes * self.budget.pages // max(self.budget.nbytes, 1)))
+        return max(pages if self.budget.pages else 0, -(-nbytes * self.pages // max(self.budget.nbytes, 1)))
+
+    def describe(self, pages: int) -> str:
+        if self.budget.pages:
+            return f"{pages * PAGE_TOKENS:,} tokens of cache"
+        return f"{pages * self.fixed_bytes:,} bytes of state"
 
 
 @dataclass(frozen=True, repr=False)
@@ -138,6 +148,6 @@ class Sizer:
         if (pages := self._pages(lengths, job.n, max_tokens)) > self.budget_pages:
             problem = (
                 f"{sum(lengths):,} tokens of prompt and {job.num_choices} x {max_tokens:,} of reply need "
-                f"{pages * PAGE_TOKENS:,} tokens of cache, but the server has {self.budget_pages * PAGE_TOKENS:,}"
+                f"{self.cost.describe(pages)}, but the server has {self.cost.describe(self.budget_pages)}"
             )
             raise ApiError(400, f"{field}: {problem}", field, _TOO_LONG)

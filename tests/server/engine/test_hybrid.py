@@ -13,6 +13,7 @@ from ovkv.state.budget import Budget
 from tests.families.checks import language_model
 from tests.families.exports import exported
 from tests.server.gate import answer
+from tests.server.routes.test_responses import respond
 from tests.server.server import wait_until
 from tests.support.compiling import compile_private
 from tests.support.graphs import node_named, read_llama, variable
@@ -58,6 +59,19 @@ def test_calls_wait_for_room_for_their_dense_variables(start, gate, gated_model)
     gate.allow()
     assert [answer(connection)[0] for connection in connections] == [200] * calls
     assert waiting
+
+
+@pytest.mark.parametrize("gated_model", [exported("4/mamba")], ids=["mamba"], indirect=True)
+def test_a_model_without_pages_is_served_as_far_as_its_bytes_go(start, gated_model):
+    server, options = start(max_running=32), {"max_tokens": 3, "temperature": 0}
+    with pytest.raises(openai.BadRequestError, match="bytes of state"):
+        server.complete([[1]] * 32, **options)
+    expected = ovkv.LLM(gated_model).generate([1, 2], max_new_tokens=3, temperature=0).text
+    connections = [server.send("/v1/completions", {"prompt": [[1, 2]] * 2, **options}) for _ in range(12)]
+    assert [choice["text"] for each in connections for choice in answer(each)[1]["choices"]] == [expected] * 24
+    root = respond(server, "hi", max_output_tokens=2)
+    assert respond(server, "on", max_output_tokens=2, previous_response_id=root.id).output_text
+    assert server.fetch("/health")[0] == 200
 
 
 def test_beside_a_budget_in_tokens_dense_variables_count_by_their_share_of_the_bytes():
