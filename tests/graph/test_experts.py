@@ -83,16 +83,14 @@ def added_at(total, tokens, rows):
     return ops.scatter_elements_update(total, indices, rows, ZERO, "sum")
 
 
-def listed(t, matrix=floats, layers=(gated,) * EXPERTS, capacity=None, route=router):
+def listed(t, matrix=floats, layers=None, has_room=None, route=router):
     """Each expert lists its tokens."""
     x, choices, weights = route(t)
     total = x
-    for expert, layer in enumerate(layers):
+    for expert, layer in enumerate(layers or [gated] * EXPERTS):
         is_own = ops.equal(choices, np.int64(expert))
-        if capacity:
-            is_own = ops.logical_and(
-                is_own, ops.less(ops.cum_sum(ops.convert(is_own, "i64"), ZERO), np.int64(capacity))
-            )
+        if has_room:
+            is_own = ops.logical_and(is_own, has_room(ops.cum_sum(ops.convert(is_own, "i64"), ZERO), x))
         places = ops.non_zero(is_own)
         tokens = ops.gather(places, ZERO, ZERO)
         own = ops.unsqueeze(ops.gather_nd(weights, ops.transpose(places, ints(1, 0))), ints(1))
@@ -176,9 +174,10 @@ def test_each_form_becomes_two_compressed_products(form, slots, monkeypatch):
 
 
 @pytest.mark.parametrize("tokens", [1, 40])
-@pytest.mark.parametrize("form", [weighted, listed])
-def test_a_fixed_number_of_tokens(form, tokens):
-    assert_is_routed(assert_matches_openvino(partial(form, route=partial(router, tokens=tokens))))
+@pytest.mark.parametrize("form", FORMS)
+def test_a_fixed_number_of_tokens(form, tokens, monkeypatch):
+    monkeypatch.setattr(Trial, "size", lambda *_: tokens)
+    assert_is_routed(assert_matches_openvino(form))
 
 
 def halves(t, *shape, kind):
@@ -299,14 +298,51 @@ NEAR_MISSES = {
     "tokens meet inside an expert": partial(weighted, layer=mixing),
     "one expert is of another kind": partial(listed, layers=[gated] * (EXPERTS - 1) + [without_a_gate]),
     "one expert is missing": partial(listed, layers=[gated] * (EXPERTS - 1)),
-    "an expert takes only two tokens": partial(listed, capacity=3),
-    "an expert takes only 500 tokens": partial(listed, capacity=501),
+    "an expert takes only two tokens": partial(listed, has_room=lambda taken, _: ops.less(taken, ints(3))),
+    "an expert takes only 500 tokens": partial(listed, has_room=lambda taken, _: ops.less(taken, ints(501))),
 }
 
 
 @pytest.mark.parametrize("name", NEAR_MISSES)
 def test_what_only_looks_like_routing_computes_every_expert(name):
     assert all(node.shape[1] == EXPERTS for node in assert_matches_openvino(NEAR_MISSES[name]).nodes_of(Experts))
+
+
+def by_size(t, x, *given, combine):
+    return combine(gated(t, x, *given), ops.gather(ops.shape_of(x), ints(1), ZERO))
+
+
+def by_rank(t):
+    x, choices, _ = router(t, 1)
+    return x, choices, np.float32([[0.7, 0.2, 0.1]])
+
+
+def as_float(x):
+    return ops.convert(x, "f32")
+
+
+BEYOND_THE_DRAWS = {
+    "a capacity as a fraction": partial(
+        listed, has_room=lambda taken, _: ops.less(ops.multiply(as_float(taken), np.float32(0.01)), np.float32(1))
+    ),
+    "a capacity in small factors": partial(listed, has_room=lambda taken, _: ops.less(taken / ints(3), ints(3))),
+    "a capacity that grows": partial(
+        listed, has_room=lambda taken, x: ops.less_equal(taken, length(x) / ints(2) + ints(3))
+    ),
+    "a mean over the tokens": partial(weighted, layer=partial(by_size, combine=lambda y, n: y / as_float(n))),
+    "another sign for one token": partial(
+        weighted, layer=partial(by_size, combine=lambda y, n: ops.select(ops.greater(n, ints(1)), y, ops.negative(y)))
+    ),
+    "weights by rank, for one token": partial(listed, route=by_rank),
+}
+
+
+@pytest.mark.parametrize("name", BEYOND_THE_DRAWS)
+def test_what_a_few_made_up_tokens_would_hide_is_left_as_written(name, monkeypatch):
+    monkeypatch.setitem(globals(), "EXPERTS", 3)
+    monkeypatch.setitem(globals(), "SLOTS", 3 if "rank" in name else 2)
+    graph = optimized(Trial(BEYOND_THE_DRAWS[name]).model())
+    assert not any(op.gated for op in products(graph))
 
 
 def test_groups_that_are_not_the_choices_are_still_read_one_by_one():

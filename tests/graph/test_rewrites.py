@@ -186,3 +186,15 @@ def test_a_chain_of_functions_over_views_is_one_launch():
 def test_a_chain_repeats_no_work():
     assert launches(lambda t: [ops.add(rows(t), ops.exp(t.real(WIDTH)))]) == 2
     assert launches(lambda t: both(ops.exp(rows(t)), ops.negative)) == 2
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("scale", [0.0123, 600])
+def test_compressed_filters_round_and_overflow_as_in_openvino(scale):
+    def case(t):
+        codes = ops.convert(t.random.integers(0, 256, (4, 3, 1), np.uint8), "f16")
+        filters = ops.convert(ops.multiply(codes, np.full((4, 1, 1), scale, np.float16)), "f32")
+        filters.get_rt_info()["decompression_0"] = ""
+        yield ops.convolution(t.real(1, 3, 8, low=1), filters, [1], [0], [0], [1])
+
+    assert_matches_openvino(case)

@@ -55,7 +55,7 @@ def test_keys_longer_than_values_and_capped_scores(family, precision, sizes, sof
 @pytest.mark.oclgrind
 def test_a_small_pass_of_a_prompt_and_a_decode_past_a_segment(family, monkeypatch):
     monkeypatch.setattr(split, "_FEWEST_SPLITS", 2)
-    layer, pages = Layer(family, "f32", "u4", 9, heads=1), shuffled_pages()
+    layer, pages = Layer(family, "f32", "u4", 9, heads=1, soft_cap=3.0), shuffled_pages()
     long, short = layer.random_rows(130), layer.random_rows(3, seed=1)
     layer.run([span(0, 129, pages, window=Window(2))], long[:129])
     both = layer.run([span(129, 1, pages), span(0, 3, pages[9:])], np.concatenate([long[129:], short]))

@@ -7,8 +7,8 @@ from math import prod
 import numpy as np
 
 from ovkv.graph import dims, ops
-from ovkv.graph.dims import BATCH, Dim, evaluate_shape, is_static, static, volume
-from ovkv.graph.functions import Fn
+from ovkv.graph.dims import BATCH, PAST, Dim, Expr, evaluate_shape, is_static, static, volume
+from ovkv.graph.functions import Fn, Fold
 from ovkv.graph.host import apply, can_apply, compute
 from ovkv.graph.ir import F32, Node, ordered
 
@@ -28,6 +28,8 @@ class Routes:
         shape = evaluate_shape(choices.shape, self.sizes)
         self.draws = _draws(prod(shape[:-1]), self.slots, experts, are_distinct)
         self._values = {choices: [draw.reshape(shape).astype(choices.dtype) for draw in self.draws]}
+        self._step_sizes: set[Node] = set()  # what follows from the step's sizes, and from no token's place
+        self._tallies: set[Node] = set()  # what follows from a sum over tokens
 
     @classmethod
     def behind(cls, root: Node, rows: Dim | None = None) -> "Routes | None":
@@ -48,7 +50,7 @@ class Routes:
         """For each draw; None unless the node follows from the choices and the sizes alone."""
         nodes = ordered([root], lambda node: node in self._values or node.constant or not can_apply(node))
         nodes = [node for node in nodes if node not in self._values]
-        if not all(can_apply(node) and not self._has_untried_bound(node) for node in nodes):
+        if not all(can_apply(node) and not self._is_untried(node) for node in nodes):
             return None
         with np.errstate(all="ignore"):
             for node in nodes:
@@ -60,12 +62,34 @@ class Routes:
         values = self.values(node)
         return values is not None and all((value == dims.evaluate(size, self.sizes)).all() for value in values)
 
-    def _has_untried_bound(self, node: Node) -> bool:
-        """Such as an expert's capacity, which only a step longer than the draws would reach."""
-        if not isinstance(node.op, ops.Map) or node.constant or is_static([self.rows]):
+    def _is_untried(self, node: Node) -> bool:
+        """Whether a real step may show what the draws do not, such as an expert's capacity. Inputs are asked first."""
+        if node.constant:
             return False
-        bounds = [np.abs(compute(source).astype(float)) for source in node.inputs if source.constant]
-        return any(((bound >= self.draws.shape[1]) & (bound < _NO_BOUND)).any() for bound in bounds)
+        if not all(map(_is_a_count_of_elements, node.op.dims)):
+            return True
+        is_from_sizes = all(source.constant or source in self._step_sizes for source in node.inputs)
+        if is_from_sizes and not isinstance(node.op, ops.Range):
+            self._step_sizes.add(node)
+            return isinstance(node.op, ops.Map) and not node.op.applies(Fn.CONVERT)
+        meets_a_tally = not self._tallies.isdisjoint(node.inputs)
+        if (meets_a_tally and node.dtype != bool) or self._adds_up_tokens(node):
+            self._tallies.add(node)
+        constants = [source for source in node.inputs if source.constant and isinstance(node.op, ops.Map)]
+        return any(self._may_bound(np.unique(np.abs(compute(x).astype(float))), meets_a_tally) for x in constants)
+
+    def _may_bound(self, numbers: np.ndarray, meets_a_tally: bool) -> bool:
+        if is_static([self.rows]):  # a tally then meets the pairs' count, and their numbers, as constants
+            pairs = self.draws[0].size
+            return meets_a_tally and len(numbers) < pairs and not np.isin(numbers, [0, 1, pairs]).all()
+        are_untried = ~np.isin(numbers, [0, 1]) if meets_a_tally else numbers >= self.draws.shape[1]
+        return bool((are_untried & (numbers < _NO_BOUND)).any())
+
+    def _adds_up_tokens(self, node: Node) -> bool:
+        match node.op:
+            case ops.CumSum(axis) | ops.Reduce(Fold.SUM, (axis,)):
+                return node.inputs[0].shape[axis] not in {self.slots, self.experts} - {self.rows}
+        return isinstance(node.op, ops.Reduce | ops.Scatter) and node.op.fold is Fold.SUM
 
     def _value(self, node: Node, draw: int) -> np.ndarray:
         """Indices are broadcast to a layer's width, and stay so here."""
@@ -80,6 +104,11 @@ class Routes:
 
 def unbroadcast(array: np.ndarray) -> np.ndarray:
     return array[tuple(slice(None if stride else 1) for stride in array.strides)] if 0 in array.strides else array
+
+
+def _is_a_count_of_elements(dim: Expr) -> bool:
+    """A product of the step's own sizes, rather than a formula of them."""
+    return len(dim.terms) == 1 and all(part.name and part != PAST for part in dim.parts)
 
 
 def _as_choices(node: Node) -> tuple[int, bool] | None:
@@ -98,10 +127,10 @@ def _as_choices(node: Node) -> tuple[int, bool] | None:
 
 @lru_cache(maxsize=4)
 def _draws(rows: int, slots: int, experts: int, are_distinct: bool) -> np.ndarray:
-    """Every expert in turn, then a random draw, and then one in which all rows choose alike."""
+    """Every expert in turn, the first of them in other slots, a random draw, and one in which all rows choose alike."""
     random = np.random.RandomState(0)
     turns = np.resize(random.permutation(experts), (-(-experts // (rows * slots)), rows, slots))
     chance = random.rand(rows, experts).argsort(1)[:, :slots]
     if not are_distinct:
         chance[::2, -1] = chance[::2, 0]
-    return np.concatenate([turns, [chance, np.tile(chance[-1], (rows, 1))]])
+    return np.concatenate([turns, [np.roll(turns[0], 1, 1), chance, np.tile(chance[-1], (rows, 1))]])

@@ -280,7 +280,8 @@ class _Importer:
             stored = Stored(output.get_element_type().get_type_name(), tuple(output.get_shape()), operation.data)
             return [self._build.stored(stored, dtype)]
         if kind == "Convert" and inputs[0].constant and _unpacks_filters(operation):
-            halves = compute(inputs[0]).astype(ir.F16)
+            with np.errstate(over="ignore"):
+                halves = compute(inputs[0]).astype(ir.F16)
             return [self._build.stored(Stored("f16", halves.shape, halves), dtype)]
         if kind == "ReadValue":
             return [self._read(operation, inputs, dtype)]

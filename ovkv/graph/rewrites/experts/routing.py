@@ -160,7 +160,8 @@ class _Rebuilder:
                 return None
             tables = np.stack(known).reshape(len(known), -1, width)
             values = tables if node.is_scalar else tables[self._tracker.draw_of(place.pairs), place.rows]
-            return float(values.flat[0]) if (values == values.flat[0]).all() else None
+            is_fixed = node.constant or values.flat[0] in (0, 1)  # a larger number may be a size of the made-up step
+            return float(values.flat[0]) if is_fixed and (values == values.flat[0]).all() else None
         if volume(node.shape) == self._routes.rows * width:  # the token's own
             return None
         if isinstance(node.op, ops.Map):
