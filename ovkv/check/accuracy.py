@@ -104,7 +104,8 @@ def check_configured(model: ov.Model, compiled: CompiledModel, cases: Mapping[st
             for each in _observe(run_reference(model, case.conversation, exact=False), case)
         )
         # Any rounding tips near ties between experts, OpenVINO's too, by more than the precision accounts for.
-        if compiled._engine.graph.nodes_of(ops.Experts) and worst.difference.relative <= _PEER_ERRORS * peer < math.inf:
+        has_router = all(map(compiled._engine.graph.nodes_of, (ops.TopIndices, ops.Experts)))
+        if has_router and worst.difference.relative <= _PEER_ERRORS * peer < math.inf:
             return Finding(check, "passed", f"{error}, where OpenVINO's defaults give {peer:.2g}")
         detail = f"{_place(model, worst)} has a {error}; the limit is {limit}, and OpenVINO's defaults give {peer:.2g}"
         return Finding(check, "failed", detail)
