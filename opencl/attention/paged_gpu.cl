@@ -16,8 +16,13 @@ INLINE bool sees(VisibleKeys visible, int key) {
     return key < visible.end && key >= visible.floor && (key < visible.sinks || key >= visible.first);
 }
 
+INLINE float summed_score(local const float *parts, int at) {
+    float score = 0.0f;
+    UNROLL for (int part = 0; part < KEY_PARTS; part++) score += parts[part * QUERIES * SEGMENT + at];
+    return score;
+}
+
 INLINE float biased(float score, VisibleKeys visible, int place, int key, global const float *bias) {
-    if (CAPPED) score = CAPPED_SCORE(exp1, score);
     if (ALIBI) return fma((float)(place - visible.place), visible.slope, score);
     return BIAS_HEADS ? score + bias[visible.bias_start + key] : score;
 }
@@ -104,6 +109,11 @@ void attention(ATTENTION_ARGUMENTS, global float *partials) {
         score_keys(&segment, key_codes, head, query_fours, part_fours);
         barrier(CLK_LOCAL_MEM_FENCE);
 
+#if CAPPED
+        // Among the weighing's many values, this makes Intel's compiler keep arrays in private memory.
+        EACH_LANE(i, QUERIES * SEGMENT) parts[i] = CAPPED_SCORE(exp1, summed_score(parts, i));
+        barrier(CLK_LOCAL_MEM_FENCE);
+#endif
         NO_UNROLL ALL_LANES(i, QUERIES * QUERY_LANES) {
             const int q = i / QUERY_LANES, keys = q < QUERIES ? SEGMENT : 0;
             const bool runs = q >= done && q < done + run;
@@ -111,9 +121,7 @@ void attention(ATTENTION_ARGUMENTS, global float *partials) {
             _Pragma("unroll 2") for (int k = i % QUERY_LANES; k < keys; k += QUERY_LANES) {
                 float score = -INFINITY;
                 if (runs && pages[k] >= 0 && sees(visibles[q], start + k)) {
-                    score = 0.0f;
-                    UNROLL for (int part = 0; part < KEY_PARTS; part++)
-                        score += parts[(part * QUERIES + q) * SEGMENT + k];
+                    score = CAPPED ? parts[q * SEGMENT + k] : summed_score(parts, q * SEGMENT + k);
                     score = biased(score, visibles[q], places[ALIBI ? k : 0], start + k, bias);
                 }
                 largest = fmax(largest, weights[q * SEGMENT + k] = score);

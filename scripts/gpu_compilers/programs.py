@@ -107,7 +107,7 @@ def collect(features: GpuFeatures, everything: bool, tiles: bool) -> list[Progra
         spec = AttentionSpec(layouts[2], 0.1, visibility)
         if precision == "u4":
             visibility = Visibility(MaskKind.CAUSAL, 4096, True, Alibi((0.5,), skips_hidden=True))
-            spec = AttentionSpec(layouts[2], 0.1, visibility, sink_logits=[0.0] * 8 * group)
+            spec = AttentionSpec(layouts[2], 0.1, visibility, sink_logits=[0.0] * 8 * group, soft_cap=50.0)
         family.attention(formats, spec, family.append(formats, layouts[:2]))
         note(f"{precision} size={size} group={group}")
     if everything:
