@@ -256,6 +256,7 @@ NEAR_MISSES = {
     "running sum": lambda y: ops.cum_sum(y, np.int64(0)),
     "reversal": backwards,
     "reshape": folded_crosswise,
+    "first thousand": lambda y: ops.slice(y, *(np.int64([n]) for n in (0, 1000, 1, 0))),
     "first row": lambda y: ops.add(y, ops.gather(y, np.int64([0]), np.int64(0))),
 }
 

@@ -34,11 +34,10 @@ from ovkv.graph.dims import (
 from ovkv.graph.host import compute
 from ovkv.graph.ir import Graph, Node, ordered
 
-MOST_SEQUENCES = 256
 # Sizes may be formulas, such as a quotient that the batch cancels out of. So they are told apart by their values.
-_BATCHES = (1, 2, 3, MOST_SEQUENCES)
+_LONG = 2**20 + 1  # past any constant that might bound a size
+_BATCHES = (1, 2, 3, _LONG - 1)
 _STEPS = ((0, 1, 1), (5, 7, 3), (9, 20, 4))  # past, tokens, and every other size
-_LONG = 2**20 + 1  # One more probe gives each other size a value of its own, past any constant that might bound it.
 
 
 class Join(NamedTuple):
@@ -101,7 +100,7 @@ class _Analysis:
         for probes in self._probes:
             for sizes, batch in zip(probes, _BATCHES, strict=True):
                 sizes |= dict.fromkeys(batch_sizes, batch)
-        apart = defaultdict[str, int](count(_LONG, 2).__next__)
+        apart = defaultdict[str, int](count(_LONG, 2).__next__)  # In one more step, no two are equal.
         self._apart = [ChainMap(dict.fromkeys(batch_sizes, n), step_sizes(9, 20, n), apart) for n in _BATCHES]
         self._values: dict[Dim, np.ndarray] = {}
         self._joins: dict[Node, Join] = {}
