@@ -37,6 +37,10 @@ class Cancelled(Error):
         super().__init__(message)
 
 
+class WouldWait(Error):
+    """On the scheduler's thread, which must wait for neither the disk nor a step. The loop goes on in another."""
+
+
 def as_ovkv_error(error: BaseException, what: str = "The step failed") -> Error:
     if isinstance(error, Error):
         return error

@@ -9,10 +9,10 @@ from typing import TypeVar
 import numpy as np
 
 from ovkv.api.step_inputs import prepare_step
-from ovkv.errors import CacheFullError, Cancelled
+from ovkv.errors import CacheFullError, Cancelled, WouldWait
 from ovkv.graph.ir import ATTENTION_MASK
 from ovkv.runtime.request_state import RequestState
-from ovkv.runtime.residents import Residents, WouldWait
+from ovkv.runtime.residents import Residents
 from ovkv.runtime.scheduler import Scheduler
 from ovkv.runtime.step import LogitReader, Step
 from ovkv.runtime.variables.slots import Kept

@@ -15,12 +15,11 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from ovkv.device.system.forking import ProcessBound
-from ovkv.errors import CacheFullError, Cancelled, Error, StateError, as_ovkv_error
+from ovkv.errors import CacheFullError, Cancelled, Error, StateError, WouldWait, as_ovkv_error
 from ovkv.generation.background import in_background
 from ovkv.generation.language_model import LanguageModel
 from ovkv.generation.sequence import Sequence
 from ovkv.generation.speculation.drafter import Drafter
-from ovkv.runtime.residents import WouldWait
 from ovkv.state.encoding import pages_for
 
 if TYPE_CHECKING:

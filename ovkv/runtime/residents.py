@@ -6,17 +6,13 @@ from contextlib import ExitStack
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
-from ovkv.errors import CacheFullError, Error, StateError
+from ovkv.errors import CacheFullError, StateError, WouldWait
 from ovkv.runtime.engine import Engine, device_errors
 from ovkv.runtime.request_state import RequestState
 from ovkv.runtime.storage.folder import DiskError
 from ovkv.runtime.storage.swap import Leaving, read_pages, read_values
 from ovkv.runtime.storage.transfer import Transfer
 from ovkv.state.pool import Charge
-
-
-class WouldWait(Error):
-    """On the scheduler's thread, which must wait for neither the disk nor a step."""
 
 
 class Residents:
