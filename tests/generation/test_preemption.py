@@ -5,8 +5,8 @@ import threading
 import pytest
 
 import ovkv
+from ovkv.errors import WouldWait
 from ovkv.generation.sequence import Listener, Sequence
-from ovkv.runtime.residents import WouldWait
 from tests.families.checks import language_model
 from tests.families.exports import exported
 from tests.generation.speculation_cases import draft_boldly, outcome, run_case

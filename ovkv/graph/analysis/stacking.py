@@ -299,6 +299,9 @@ class _Analysis:
 
     def _repeats(self, feed: Node) -> bool:
         """A body's feeds are computed for the pass as a whole, so each sequence must get what it would get alone."""
+        for node in ordered([feed], lambda node: node.constant):  # no trial would show what it does with a count
+            if not all(map(self._is_fixed, [*node.op.dims, *node.shape * isinstance(node.op, ops.Range)])):
+                return False
         for alone, *others in self._probes:
             try:
                 one, two = compute(feed, alone), compute(feed, others[0])
