@@ -54,9 +54,12 @@ INLINE void attend(Query *query, const Operands *operands, global const KEY_TYPE
     float scores[BLOCK] __attribute__((aligned(32)));
     float8 largest = query->largest;
     NO_UNROLL for (int first = 0; first < count; first += 8) {
-        float8 score = score8(query, keys + first * operands->keys.row, operands->keys.row, count - first);
+        const long stride = operands->keys.row;
+        // With a constant count, the keys' addresses need no clamping.
+        float8 score = count - first >= 8 ? score8(query, keys + first * stride, stride, 8)
+                                          : score8(query, keys + first * stride, stride, count - first);
         if (is_first) NO_UNROLL for (int key = first; key < first + 8; key++)
-            prefetch_row(keys + (key + BLOCK) * operands->keys.row, KEY_SIZE * sizeof(KEY_TYPE));
+            prefetch_row(keys + (key + BLOCK) * stride, KEY_SIZE * sizeof(KEY_TYPE));
         if (operands->has_bias) score += load_up_to_8(bias + first, count - first);
         score = (int8)(0, 1, 2, 3, 4, 5, 6, 7) < count - first ? score : (float8)(-INFINITY);
         largest = larger_lanes(largest, score);
