@@ -263,6 +263,17 @@ def test_an_erased_scope_leaves_no_byte_and_the_others_stay(model, folder):
     assert [cached_tokens(compiled, tokens(49)), cached_tokens(compiled, tokens(49, seed=1), "b")] == [0, 48]
 
 
+def test_erasing_empties_a_file_that_is_too_damaged_to_shrink(folder):
+    compiled = compile_private(STATE_DIR=folder)
+    for scope in "ab":
+        cached_tokens(compiled, tokens(200), scope)
+    data = bytearray((path := disk.database(compiled).path).read_bytes())
+    data[8192 : 2 * 8192] = bytes(8192)  # SQLite's map of which page points to which
+    path.write_bytes(data)
+    compiled.erase_scope("a")
+    assert compiled.memory_stats().disk_bytes == 0 and path.stat().st_size < len(data) / 2
+
+
 def test_a_partly_filled_page_takes_nothing_of_its_last_holder_to_disk(folder):
     compiled = compile_private(STATE_DIR=folder, KV_CACHE_TOKENS=16)
     poison_free_pages(compiled)

@@ -11,6 +11,7 @@ from collections import deque
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -198,7 +199,7 @@ class Store:
         """For after any database of the folder has grown."""
         if size_of(self._database.path) > (room := self._room()):
             self._write(lambda connection: self._make_room(connection, room, FOREVER))
-            self._database.shrink()
+            self._despite_damage(self._database.shrink)
 
     def _room(self) -> int:
         others = [each for each in self._folder.glob("*.sqlite") if each != self._database.path]
@@ -213,15 +214,19 @@ class Store:
         """Its prefixes, of any model and process. Their pages are overwritten, or cut from the file."""
         query = "DELETE FROM entries WHERE instr(scope, ?) = 1 AND owner IS NULL"
         self._write(lambda connection: connection.execute(query, (_scope_key(scope),)))
-        self._database.shrink()
+        self._despite_damage(self._database.shrink)
 
     def _write(self, change: Callable[[sqlite3.Connection], object]) -> None:
+        self._despite_damage(partial(self._commit, change))
+
+    def _despite_damage(self, write: Callable[[], None]) -> None:
         try:
-            self._commit(change)
+            write()
         except DamagedDatabase as error:
             _logger.warning("Starting STATE_DIR's state again, since it is damaged: %s", error)
             self._database.empty()
-            self._commit(change)
+            self._total = 0
+            write()
 
     def _commit(self, change: Callable[[sqlite3.Connection], object]) -> None:
         discarded = []
