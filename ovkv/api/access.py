@@ -129,8 +129,8 @@ class Access:
             arrays = self._owed_inputs()
             try:
                 step = self._open(arrays, kept, 0, None)
-            except CacheFullError as shortage:
-                if not shortage.wanted_bytes:
+            except CacheFullError:
+                if state.dense is None or state.paged.tables.scope is None:
                     raise
                 step = self._open(arrays, kept, 0, None, is_thrifty=True)
             self._run(step)

@@ -274,6 +274,17 @@ def test_erasing_empties_a_file_that_is_too_damaged_to_shrink(folder):
     assert compiled.memory_stats().disk_bytes == 0 and path.stat().st_size < len(data) / 2
 
 
+def test_cached_pages_that_lead_to_no_checkpoint_give_way_to_a_replay(folder):
+    compiled = compile_private(HYBRID, STATE_DIR=folder, KV_CACHE_TOKENS=112, PREFIX_CACHE_BYTES=10**6)
+    request = request_after(compiled, tokens(120), logits="last", cache_scope="a")
+    disk.remove_the_folder(compiled, 0)
+    with compiled._engine.pool.locked():
+        while compiled._engine.pool.checkpoints.drop_oldest():
+            pass
+    request.trim(10)
+    assert digests(request) == digests(request_after(compile_shared(HYBRID), tokens(110)))
+
+
 def test_a_partly_filled_page_takes_nothing_of_its_last_holder_to_disk(folder):
     compiled = compile_private(STATE_DIR=folder, KV_CACHE_TOKENS=16)
     poison_free_pages(compiled)

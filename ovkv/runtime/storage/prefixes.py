@@ -99,6 +99,9 @@ class DiskPrefixes:
                     pool.assign(known, np.concatenate([known.pages, new.pages[:loaded]]))
                     pool.assign(new, NO_PAGES)
                     pool.prefixes.insert(scope, token_ids, known.pages.tolist())
+        if upload is not None:  # Pages past the checkpoint are of no use, and the step may need their room.
+            with pool.locked():
+                pool.assign(known, known.pages[: self._pin(digests[: len(known.pages)], held)])
 
     def _fetch_checkpoint(self, scope: Hashable, digests: list[bytes], upload: Upload, held: ExitStack) -> int:
         """Returns how many pages lead to the last checkpoint that can be had."""
