@@ -206,6 +206,19 @@ def test_a_loaded_state_that_is_damaged_gives_an_error_and_can_be_loaded_again(f
     assert digests(request) == digests(request_after(compile_shared(), tokens(40)))
 
 
+def test_a_request_does_not_leave_on_the_strength_of_a_forks_lost_entries(folder):
+    compiled, file = compile_private(STATE_DIR=folder, KV_CACHE_TOKENS=64), io.BytesIO()
+    request = request_after(compiled, tokens(40))
+    request.save_state(file)
+    request.load_state(io.BytesIO(file.getvalue()))
+    fork = request.fork()
+    swap_out_all(compiled)
+    with unchanged(request):
+        disk.remove_the_folder(compiled, 0)
+        swap_out_all(compiled)
+    fork.close()
+
+
 def test_on_a_full_disk_the_step_that_needs_the_room_is_refused(folder):
     compiled = compile_private(STATE_DIR=folder, KV_CACHE_TOKENS=160)
     idle = request_after(compiled, tokens(160))

@@ -56,7 +56,6 @@ class Conversation:
     window: tuple[int, int] | None
     ids: tuple[int, ...] = ()
     loaded: int = 0  # the first so many tokens came from a snapshot, and cannot be computed again
-    faults: int = 0  # how many the disk had had when it was last known to be in memory
 
     def sequel(self, count, text):
         return tuple(tokens(len(self.ids) + count, seed=text)[-count:] % VOCABULARY)
@@ -109,12 +108,10 @@ class Requests(RuleBasedStateMachine):
             self.tally["cache full"] += 1
             return False
         except ovkv.StateError as error:
-            assert "cannot be read back" in str(error) and conversation.loaded
-            assert conversation.faults < self.tally["faults"]
+            assert "cannot be read back" in str(error) and conversation.loaded and self.tally["faults"]
             self.tally["snapshots lost"] += 1
             self.forget(conversation)
             return False
-        conversation.faults = self.tally["faults"] if tokens else conversation.faults
         return True
 
     def forget(self, conversation):
@@ -240,9 +237,7 @@ class Requests(RuleBasedStateMachine):
             with device_failure(self.compiled), pytest.raises(ovkv.DeviceError):
                 step(conversation.request, conversation.sequel(count, text))
 
-        faults = conversation.faults
         self.fits(conversation, fail, count)
-        conversation.faults = faults
         self.check_contents(conversation)
 
     @rule(first=picks, count=st.sampled_from([1, 1, 5]), text=texts)

@@ -49,7 +49,9 @@ def lose_an_entry(compiled, number):
 def _rewrite(compiled, change):
     flush(compiled)
     if (path := database(compiled).path).exists():
-        path.write_bytes(change(path.read_bytes()))
+        with path.open("rb") as file:
+            data = file.read(16 << 20)  # Misled by a damaged page number, SQLite may have left a hole of terabytes.
+        path.write_bytes(change(data))
 
 
 def scribble_on_the_file(compiled, number):

@@ -133,9 +133,10 @@ class Store:
         self._discarded.append((key, nbytes))
 
     def known(self, keys: Sequence[bytes]) -> list[bool]:
-        with self._database.transaction() as connection:
+        with suppress(DamagedDatabase), self._database.transaction() as connection:
             query = "SELECT 1 FROM entries WHERE key = ?"
             return [connection.execute(query, (key,)).fetchone() is not None for key in keys]
+        return [False] * len(keys)
 
     def last_used(self, key: bytes) -> int | None:
         with self._database.transaction() as connection:

@@ -13,6 +13,7 @@ from ovkv.runtime.storage.transfer import Transfer, values_as_bytes
 from ovkv.state.encoding import PAGE_TOKENS, StoredVariable
 from ovkv.state.pool import Lease, PagePool
 
+_MOST_ROUNDS = 4
 _LOST = "an entry is missing or damaged"
 
 
@@ -60,25 +61,28 @@ class Leaving:
         """Raises DiskError."""
         store, pool = self._transfer.store, self._transfer.pool
         copies = np.array(self._known, object)
-        missing = [place for place, copy in enumerate(self._known) if copy is None]
-        for place in missing:
-            copies[place] = Copy(store, pool.page_bytes, self._filled.get(place, PAGE_TOKENS) == PAGE_TOKENS)
-        if not self._transfer.save_pages(scope, self._pin, missing, [x.key for x in copies], filled=self._filled):
-            raise DiskError(NO_ROOM)
-        swapped = Swapped(copies[self._places], tuple(self._write_values(scope, each) for each in values))
+        new = {place: self._filled.get(place, PAGE_TOKENS) for place, copy in enumerate(self._known) if copy is None}
+        for place, tokens in new.items():
+            copies[place] = Copy(store, pool.page_bytes, tokens == PAGE_TOKENS)
+        data = [values_as_bytes(each) if each else b"" for each in values]
+        swapped = Swapped(copies[self._places], tuple(Copy(store, len(each)) if each else None for each in data))
+        keys = [copy.key for copy in copies]
+        entries = [Entry(copy.key, each) for copy, each in zip(swapped.values, data, strict=True) if copy]
+        # An earlier copy may be lost by now, and any write may find the database damaged and start it again.
+        for _ in range(_MOST_ROUNDS):
+            missing = [place for place, is_known in enumerate(store.known(keys)) if not is_known]
+            absent = [entry for entry in entries if store.known([entry.key]) == [False]]
+            if not missing and not absent:
+                break
+            has_room = self._transfer.save_pages(scope, self._pin, missing, keys, filled=new)
+            if not has_room or (absent and store.put(scope, absent) < len(absent)):
+                raise DiskError(NO_ROOM)
+        else:
+            raise DiskError(_LOST)
         with pool.locked():
-            for place in missing:
+            for place in new:
                 copies[place].lies_in(pool, int(self._pin.pages[place]))
         return swapped
-
-    def _write_values(self, scope: Hashable, values: Mapping[str, StoredVariable]) -> Copy | None:
-        if not values:
-            return None
-        data, store = values_as_bytes(values), self._transfer.store
-        copy = Copy(store, len(data))
-        if not store.put(scope, [Entry(copy.key, data)]):
-            raise DiskError(NO_ROOM)
-        return copy
 
 
 def read_values(transfer: Transfer, copy: Copy) -> dict[str, StoredVariable]:
