@@ -11,6 +11,8 @@ import io
 import itertools
 import math
 import os
+import sys
+import traceback
 
 import numpy as np
 import pytest
@@ -81,6 +83,11 @@ class Requests(RuleBasedStateMachine):
         with oracle.create_infer_request() as request:
             self.is_hybrid = not all(state.paged for state in request.query_state())
 
+    @property
+    def is_crowded(self):
+        """No precondition asks this. Timing decides who finds room, and Hypothesis must draw the same each time."""
+        return len(self.conversations) >= MAX_REQUESTS
+
     def pick(self, number):
         return self.conversations[number % len(self.conversations)]
 
@@ -138,9 +145,10 @@ class Requests(RuleBasedStateMachine):
             self.create(*arguments)
             self.advance(-1, 40, text)
 
-    @precondition(lambda self: len(self.conversations) < MAX_REQUESTS)
     @rule(scope=scopes, window=windows)
     def create(self, scope, window):
+        if self.is_crowded:
+            return
         request = self.compiled.create_infer_request(logits="last" if scope else "all", cache_scope=scope)
         if window:
             request.set_window(*window)
@@ -156,15 +164,15 @@ class Requests(RuleBasedStateMachine):
             assert_same_bits(logits[0], expected[:, -1:] if conversation.scope else expected[:, -count:])
             assert digests(conversation.request) == expected_digests
 
-    @precondition(lambda self: len(self.conversations) < MAX_REQUESTS)
     @rule(scope=scopes, count=counts, text=texts)
     def create_and_prompt(self, scope, count, text):
         self.create(scope, None)
         self.advance(-1, PAGE_TOKENS + count, text)
 
-    @precondition(lambda self: len(self.conversations) < MAX_REQUESTS)
     @rule(number=picks, place=st.none() | picks, count=counts, text=texts)
     def fork_and_advance(self, number, place, count, text):
+        if self.is_crowded:
+            return
         parent = self.pick(number)
         length = len(parent.ids) if place is None else place % (len(parent.ids) + 1)
 
@@ -193,9 +201,10 @@ class Requests(RuleBasedStateMachine):
         if conversation.ids and self.fits(conversation, lambda: conversation.request.save_state(file), 0):
             self.snapshots.append((file.getvalue(), conversation.window, conversation.ids))
 
-    @precondition(lambda self: self.snapshots)
     @rule(number=picks, which=picks)
     def load(self, number, which):
+        if not self.snapshots:
+            return
         conversation = self.pick(number)
         content, window, ids = self.snapshots[which % len(self.snapshots)]
         if conversation.window not in (None, window):
@@ -203,9 +212,10 @@ class Requests(RuleBasedStateMachine):
         if self.fits(conversation, lambda: conversation.request.load_state(io.BytesIO(content)), len(ids)):
             conversation.window, conversation.ids, conversation.loaded = window, ids, len(ids)
 
-    @precondition(lambda self: len(self.conversations) > 1)
     @rule(number=picks, explicitly=st.booleans())
     def close(self, number, explicitly):
+        if len(self.conversations) == 1:
+            return
         conversation = self.conversations.pop(number % len(self.conversations))
         self.check_contents(conversation)
         if explicitly:
@@ -292,6 +302,8 @@ class Requests(RuleBasedStateMachine):
             assert conversation.request.state_length == len(conversation.ids)
 
     def teardown(self):
+        if sys.exception():  # Hypothesis may say only that the run was not repeatable.
+            traceback.print_exc()
         try:
             for conversation in self.conversations:
                 self.check_contents(conversation)
