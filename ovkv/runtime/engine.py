@@ -144,7 +144,7 @@ class Engine:
             return MemoryStats(
                 page_tokens=PAGE_TOKENS,
                 pages_total=pool.total,
-                pages_free=pool.available + pinned,
+                pages_free=pool.available_soon,
                 pages_shared=pool.shared,
                 bytes_used=(pool.held - pinned) * pool.page_bytes + pool.dense_bytes - checkpoints.cached_bytes,
                 bytes_cached=(pool.cached + pinned) * pool.page_bytes + checkpoints.cached_bytes,
@@ -170,6 +170,8 @@ class Engine:
 
     def release_memory(self) -> None:
         if self.disk is not None:
+            with self.pool.locked():
+                pass  # Entering lets go of collected requests, whose last checkpoints go to the writer.
             self.disk.store.flush()
         with self.between_passes(), self.pool.locked():
             while self.pool.checkpoints.drop_oldest():

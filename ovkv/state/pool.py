@@ -155,6 +155,11 @@ class PagePool:
         """What a step could get now: unused pages, soft reservations, and the room of prefixes and checkpoints."""
         return max(0, self._pages_beside(self.dense_bytes - self.checkpoints.spare_bytes) - self._needed)
 
+    @property
+    def available_soon(self) -> int:
+        """Once the disk's writer is done, for which a step waits."""
+        return max(0, self._pages_beside(self.dense_bytes - self.checkpoints.own_bytes) - self._needed + self.pinned)
+
     def could_cover(self, shortage: CacheFullError, pages: Iterable[np.ndarray], charges: set[Charge]) -> bool:
         """Whether there would be room for what it wanted if all but these were given up."""
         kept_pages = len(np.unique(np.concatenate([NO_PAGES, *(each.reshape(-1) for each in pages)])))
