@@ -62,6 +62,7 @@ class Chunker:
         self.batch, self.tokens = evaluate(graph.batch, inputs.sizes), evaluate(graph.tokens, inputs.sizes)
         self.logit_tokens = min(inputs.logits_to_keep, self.tokens) or self.tokens
         self.stops: list[int] = []  # lengths of the state at which a chunk ends, ascending
+        self.is_shortened = False  # for want of pages for a window
         self.uncut_tokens = self._count_uncut()  # the first chunk has at least so many
 
     def _count_uncut(self) -> int:
@@ -91,7 +92,8 @@ class Chunker:
 
     @property
     def fits_one_chunk(self) -> bool:
-        return not self.stops and max(self.uncut_tokens, self.most_tokens(0)) >= self.tokens
+        is_cut = self.stops or self.is_shortened
+        return not is_cut and max(self.uncut_tokens, self.most_tokens(0)) >= self.tokens
 
     def check(self) -> None:
         """Computes the feeds of all chunks where that is possible, which checks the token ids."""

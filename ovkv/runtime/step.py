@@ -73,6 +73,7 @@ class Step:
         state.paged.reserve(self._chunker, may_hit=not is_thrifty)
         self.variables.append(state.paged)
         self._pages = pages = state.paged.transaction
+        self._chunker.is_shortened = pages.chunk_tokens < self.tokens
         if self._past is not None:
             self._past.begin(self._chunker, pages, may_stop=not is_thrifty)
         for kind in state.unpaged:

@@ -302,7 +302,7 @@ class Requests(RuleBasedStateMachine):
             assert conversation.request.state_length == len(conversation.ids)
 
     def teardown(self):
-        if sys.exception():  # Hypothesis may say only that the run was not repeatable.
+        if isinstance(sys.exception(), Exception):  # Hypothesis may say only that the run was not repeatable.
             traceback.print_exc()
         try:
             for conversation in self.conversations:
