@@ -287,6 +287,19 @@ def test_erasing_empties_a_file_that_is_too_damaged_to_shrink(folder):
     assert compiled.memory_stats().disk_bytes == 0 and path.stat().st_size < len(data) / 2
 
 
+def test_damage_that_sqlite_takes_for_a_full_disk_does_not_last(folder):
+    compiled = compile_private(STATE_DIR=folder, KV_CACHE_TOKENS=64)
+    for seed in range(3):
+        cached_tokens(compiled, tokens(79, seed))
+    with disk.database(compiled).transaction() as connection:
+        (root,) = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = 'contents'").fetchone()
+    with disk.database(compiled).path.open("r+b") as file:
+        file.seek((root - 1) * 8192 + 8)  # the number of its last child
+        file.write(b"\x7f" * 4)
+    with unchanged(request_after(compiled, tokens(30))):
+        swap_out_all(compiled)
+
+
 def test_cached_pages_that_lead_to_no_checkpoint_give_way_to_a_replay(folder):
     compiled = compile_private(HYBRID, STATE_DIR=folder, KV_CACHE_TOKENS=112, PREFIX_CACHE_BYTES=10**6)
     request = request_after(compiled, tokens(120), logits="last", cache_scope="a")

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import sqlite3
 import stat
 import sys
@@ -16,6 +17,7 @@ from ovkv.errors import Error, InputError
 FORMAT_VERSION = 1
 _DATABASE = re.compile(r"[a-z]+\.v(\d+)\.sqlite(-journal)?")
 _BUSY_SECONDS = 10  # Another process holds a database for one batch, which takes milliseconds.
+_NEARLY_FULL_BYTES = 128 << 20
 # These say nothing against the file's content.
 _PASSING_FAULTS = ("BUSY", "LOCKED", "FULL", "IOERR", "CANTOPEN", "NOMEM", "PERM", "TOOBIG", "PROTOCOL", "READONLY_")
 
@@ -70,6 +72,10 @@ def bytes_in_use(connection: sqlite3.Connection) -> int:
     return size * (pages - free)
 
 
+def _name_of(error: Exception) -> str:
+    return getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
+
+
 class Database:
     """Safe from any thread. Each transaction opens it anew, so it may be deleted or emptied between two."""
 
@@ -121,9 +127,20 @@ class Database:
         except (OSError, OverflowError, MemoryError, InputError) as error:
             raise DiskError(f"{self.path}: {error}") from error
         except (sqlite3.Error, UnicodeDecodeError) as error:  # SQLite's message may quote a damaged schema.
-            is_passing = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_").startswith(_PASSING_FAULTS)
+            name = _name_of(error)
+            is_passing = name.startswith(_PASSING_FAULTS) and not (name == "FULL" and self._has_wild_pointers())
             is_passing |= not os.access(self.path, os.W_OK)
             raise (DiskError if is_passing else DamagedDatabase)(f"{self.path}: {error}") from error
+
+    def _has_wild_pointers(self) -> bool:
+        """SQLite reports a page number past its limit as a full disk. This reads all, so only if the disk is not."""
+        try:
+            if shutil.disk_usage(self.path).free < _NEARLY_FULL_BYTES:
+                return False
+            with self._lock, closing(sqlite3.connect(self.path, _BUSY_SECONDS)) as connection:
+                return connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",)
+        except (OSError, sqlite3.Error, UnicodeDecodeError) as error:
+            return _name_of(error).startswith(("FULL", "CORRUPT", "NOTADB"))
 
     def _connected(self) -> AbstractContextManager[sqlite3.Connection]:
         """Either way, its end rolls back a transaction that failed."""

@@ -139,7 +139,8 @@ class Store:
         return [False] * len(keys)
 
     def last_used(self, key: bytes) -> int | None:
-        with self._database.transaction() as connection:
+        used = None
+        with suppress(DamagedDatabase), self._database.transaction() as connection:
             (used,) = connection.execute("SELECT max(used) FROM entries WHERE key = ?", (key,)).fetchone()
         return used if isinstance(used, int) else None
 
