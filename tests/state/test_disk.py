@@ -287,17 +287,16 @@ def test_erasing_empties_a_file_that_is_too_damaged_to_shrink(folder):
     assert compiled.memory_stats().disk_bytes == 0 and path.stat().st_size < len(data) / 2
 
 
-def test_damage_that_sqlite_takes_for_a_full_disk_does_not_last(folder):
-    compiled = compile_private(STATE_DIR=folder, KV_CACHE_TOKENS=64)
-    for seed in range(3):
-        cached_tokens(compiled, tokens(79, seed))
+def test_a_damaged_file_that_sqlite_calls_full_is_started_again(folder):
+    compiled = compile_private(STATE_DIR=folder)
+    cached_tokens(compiled, tokens(40))
+    data = bytearray((path := disk.database(compiled).path).read_bytes()) + bytes(8192)
+    data[28:32] = (len(data) // 8192).to_bytes(4, "big")  # a page that belongs to nothing, which no write notices
+    path.write_bytes(data)
+    with disk.full_disk(compiled):
+        cached_tokens(compiled, tokens(99, seed=1))
     with disk.database(compiled).transaction() as connection:
-        (root,) = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = 'contents'").fetchone()
-    with disk.database(compiled).path.open("r+b") as file:
-        file.seek((root - 1) * 8192 + 8)  # the number of its last child
-        file.write(b"\x7f" * 4)
-    with unchanged(request_after(compiled, tokens(30))):
-        swap_out_all(compiled)
+        assert connection.execute("PRAGMA quick_check").fetchall() == [("ok",)]
 
 
 def test_cached_pages_that_lead_to_no_checkpoint_give_way_to_a_replay(folder):
