@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ovkv.api.step_inputs import prepare_step
+from ovkv.api.step_inputs import derived_mask, prepare_step
 from ovkv.errors import CacheFullError, Cancelled, WouldWait
 from ovkv.graph.ir import ATTENTION_MASK
 from ovkv.runtime.request_state import RequestState
@@ -82,13 +82,18 @@ class Access:
     def open_step(
         self, arrays: Mapping[str, np.ndarray], logits_to_keep: int, drafts: int = 0, reader: LogitReader | None = None
     ) -> Step:
-        state, open_step = self._state, partial(self._open, arrays, logits_to_keep, drafts, reader)
+        open_step = partial(self._open, arrays, logits_to_keep, drafts, reader)
         try:
             return self.use(open_step)
         except CacheFullError:
-            if state.dense is None or state.paged.tables.scope is None:
+            if not self._may_be_thrifty:
                 raise
         return self.use(partial(open_step, is_thrifty=True))  # The cache is never the reason that a step fails.
+
+    @property
+    def _may_be_thrifty(self) -> bool:
+        """Whether a step needs less room without the prefix cache, as where that takes checkpoints."""
+        return self._state.dense is not None and self._state.paged.tables.scope is not None
 
     def _open(
         self,
@@ -130,7 +135,7 @@ class Access:
             try:
                 step = self._open(arrays, kept, 0, None)
             except CacheFullError:
-                if state.dense is None or state.paged.tables.scope is None:
+                if not self._may_be_thrifty:
                     raise
                 step = self._open(arrays, kept, 0, None, is_thrifty=True)
             self._run(step)
@@ -141,9 +146,7 @@ class Access:
         stretch = state.past.record.next_step(state.sequences.length)
         arrays, histories = stretch.arrays(), stretch.manner.histories
         if any(history.hidden for history in (*histories, *state.sequences.histories)):
-            mask = np.ones((len(histories), stretch.end), bool)
-            for row, history in zip(mask, histories, strict=True):
-                row[list(history.hidden)] = False
+            mask = derived_mask(histories, 0, stretch.end)
             arrays[ATTENTION_MASK] = mask if graph.mask_covers_past else mask[:, stretch.first :]
         return arrays
 

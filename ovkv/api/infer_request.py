@@ -369,12 +369,12 @@ class InferRequest(LikeOpenVino, ProcessBound):
         if self._last_step is not None:
             self._last_step.passes = []
 
-    def _page_table(self, needs_values: bool = True) -> list[list[int]]:
+    def _page_table(self) -> list[list[int]]:
         def read(state: RequestState) -> list[list[int]]:
             state.settle()
             return state.sequences.pages.tolist()
 
-        return self._use(read, needs_values)
+        return self._use(read)
 
     def close(self) -> None:
         """Cancels a running step and gives the memory back. Closing twice is harmless."""

@@ -154,7 +154,7 @@ def _follow_mask(
     Returns what each sequence remembers afterwards and, if any new token is hidden, which of them are visible.
     """
     if ATTENTION_MASK not in arrays:
-        arrays[ATTENTION_MASK] = _derived_mask(histories, first, past + tokens)
+        arrays[ATTENTION_MASK] = derived_mask(histories, first, past + tokens)
         return histories, None
     mask = arrays[ATTENTION_MASK]
     if mask.shape != (len(histories), past + tokens - first):
@@ -222,7 +222,7 @@ def _hidden_tokens(mask: np.ndarray, first: int) -> list[tuple[int, ...]]:
     return [tuple((first + np.flatnonzero(sequence == 0)).tolist()) for sequence in mask]
 
 
-def _derived_mask(histories: tuple[SequenceHistory, ...], first: int, length: int) -> np.ndarray:
+def derived_mask(histories: tuple[SequenceHistory, ...], first: int, length: int) -> np.ndarray:
     if first or not any(history.hidden for history in histories):
         return _ALL_VISIBLE[: len(histories), : length - first]
     mask = np.ones((len(histories), length), bool)

@@ -194,10 +194,11 @@ class Loop(ProcessBound):
                 inputs = sequence.prompt.step_inputs(held, token_ids[held:] + drafts)
                 return request._open_step(inputs, 1 + len(drafts), len(drafts))
             sequence.drafts = []
-        open_step = partial(request._open_step, sequence.prompt.step_inputs(held, token_ids[held:]), 1)
+        inputs = sequence.prompt.step_inputs(held, token_ids[held:])
+        open_step = partial(request._open_step, inputs, 1)
         if (scores := sequence.prompt_scores) is not None and not scores.is_complete:
             # A prefix hit stops short of the logits that are wanted, so here there is none.
-            open_step = partial(request._open_step, open_step.args[0], len(token_ids), logit_reader=scores.read)
+            open_step = partial(request._open_step, inputs, len(token_ids), logit_reader=scores.read)
         try:
             return open_step()
         except WouldWait:

@@ -12,11 +12,16 @@ from ovkv.graph.ir import POSITION_IDS, Node, ordered
 _FIRST_POSITIONS = 512
 _MOST_POSITIONS = 32768  # later ones are computed step by step
 _MOST_KNOWN_SIZES, _MOST_KNOWN_BYTES = 1024, 8 << 10
+_WAYS = _BY_SIZES, _BY_POSITION, _COMPUTED = range(3)
 
 
 def _depends_on_own_position_only(feed: Node) -> bool:
     nodes = [node for node in ordered([feed], lambda node: node.constant) if not node.constant]
     return feed.sources == {POSITION_IDS} and is_token_major(feed.shape) and all(map(acts_token_by_token, nodes))
+
+
+def _way(feed: Node) -> int:
+    return _BY_SIZES if not feed.sources else _BY_POSITION if _depends_on_own_position_only(feed) else _COMPUTED
 
 
 class Feeds:
@@ -27,9 +32,9 @@ class Feeds:
     """
 
     def __init__(self, nodes: Sequence[Node]) -> None:
-        self._ways = [0 if not node.sources else 1 if _depends_on_own_position_only(node) else 2 for node in nodes]
+        self._ways = list(map(_way, nodes))
         sized, positional, others = (
-            [x for x, own in zip(nodes, self._ways, strict=True) if own == n] for n in range(3)
+            [x for x, own in zip(nodes, self._ways, strict=True) if own == way] for way in _WAYS
         )
         self._sized, self._positional, self._others = map(HostProgram, (sized, positional, others))
         self._size_names = names_in(dim for node in ordered(sized) for dim in (*node.shape, *node.op.dims))
@@ -40,7 +45,8 @@ class Feeds:
         others = self._others.run(sizes, inputs)
         if len(others) == len(self._ways):
             return others
-        found = iter(self._recall(sizes)), iter(self._look_up(sizes, inputs) if 1 in self._ways else ()), iter(others)
+        sized, positional = self._recall(sizes), self._look_up(sizes, inputs) if _BY_POSITION in self._ways else []
+        found = iter(sized), iter(positional), iter(others)
         return [next(found[way]) for way in self._ways]
 
     def _recall(self, sizes: Sizes) -> list[np.ndarray]:

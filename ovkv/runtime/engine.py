@@ -54,6 +54,8 @@ class MemoryStats:
 
 
 class _Turns:
+    """Apart from the engine, so that the disk's Transfer can take the device without a cycle of references."""
+
     def __init__(self) -> None:
         self._device_lock, self._turnstile = threading.RLock(), threading.Lock()
 
@@ -140,14 +142,14 @@ class Engine:
         pool = self.pool
         with pool.locked():
             budget, pinned, checkpoints = pool.budget, pool.pinned, pool.checkpoints
-            cached_pages = min(budget.cached_pages, pool.total)
+            cached_pages, cached_checkpoints = min(budget.cached_pages, pool.total), checkpoints.cached_bytes
             return MemoryStats(
                 page_tokens=PAGE_TOKENS,
                 pages_total=pool.total,
                 pages_free=pool.available_soon,
                 pages_shared=pool.shared,
-                bytes_used=(pool.held - pinned) * pool.page_bytes + pool.dense_bytes - checkpoints.cached_bytes,
-                bytes_cached=(pool.cached + pinned) * pool.page_bytes + checkpoints.cached_bytes,
+                bytes_used=(pool.held - pinned) * pool.page_bytes + pool.dense_bytes - cached_checkpoints,
+                bytes_cached=(pool.cached + pinned) * pool.page_bytes + cached_checkpoints,
                 bytes_cached_limit=cached_pages * pool.page_bytes + min(budget.checkpoint_bytes, budget.nbytes),
                 prefix_hit_tokens=pool.prefixes.hit_tokens,
                 requests=pool.requests,

@@ -108,7 +108,6 @@ class Past:
             pages.checkpoint.holders += 1
             pages.checkpoint.is_landmark = True
             self._checkpoints.append(pages.checkpoint)
-        step.stops = []
         if (
             may_stop
             and pages.token_ids

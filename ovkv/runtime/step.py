@@ -108,10 +108,6 @@ class Step:
         return self.tokens - self.remaining_tokens
 
     @property
-    def cached_tokens(self) -> int:
-        return self._pages.hit_tokens
-
-    @property
     def is_decoding(self) -> bool:
         return self.remaining_tokens <= 1 + self.drafts
 

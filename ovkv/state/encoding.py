@@ -46,6 +46,10 @@ class StoredVariable:
     shape: tuple[int, ...]
     parts: tuple[np.ndarray, ...]
 
+    @classmethod
+    def unpaged(cls, array: np.ndarray) -> "StoredVariable":
+        return cls(precision_name(array.dtype), False, array.shape, (array,))
+
     @property
     def nbytes(self) -> int:
         return sum(part.nbytes for part in self.parts)

@@ -11,7 +11,7 @@ from tests.families.checks import language_model
 from tests.families.exports import exported
 from tests.generation.speculation_cases import draft_boldly, outcome, run_case
 from tests.support.compiling import compile_private
-from tests.support.passes import PATIENCE_S, in_threads
+from tests.support.passes import PATIENCE_S, in_threads, record_passes
 from tests.support.states import digests
 
 OPTIONS = {"temperature": 1.0, "seed": 3, "max_new_tokens": 40, "ignore_eos": True, "logprobs": 1}
@@ -140,13 +140,10 @@ def test_a_request_is_busy_for_its_whole_reply_and_not_only_in_its_steps(llm):
 
 
 def test_no_prompt_is_read_that_would_be_paused_at_once(folder, monkeypatch):
-    tight, rows = ovkv.LLM(folder, config={"KV_CACHE_TOKENS": 80}), []
-    executor = tight.compiled._scheduler.executor
-    monkeypatch.setattr(
-        executor, "run", lambda chunks, run=executor.run: rows.extend(x.rows for x in chunks) or run(chunks)
-    )
+    tight = ovkv.LLM(folder, config={"KV_CACHE_TOKENS": 80})
+    passes = record_passes(tight.compiled, monkeypatch)
     tight.generate_many([[1] * 47, [2] * 47], speculate=False, **OPTIONS)  # The two prompts just fill the pool.
-    assert sum(rows) == 2 * (47 + 39)
+    assert sum(map(sum, passes)) == 2 * (47 + 39)
 
 
 def test_a_hybrid_speculates_to_the_same_replies_and_state(tmp_path, monkeypatch):

@@ -18,7 +18,7 @@ from tests.families.test_decoders import RECURRENT
 from tests.support.compiling import compile_exact, compile_private
 from tests.support.feeds import full_feed
 from tests.support.graphs import parameter, random_array, result
-from tests.support.passes import PassGate
+from tests.support.passes import PassGate, record_passes
 from tests.support.reference import assert_close, reference_request
 from tests.support.states import assert_same_bits, digests, states_by_name, unchanged
 
@@ -31,18 +31,6 @@ def poison_free_slots(compiled):
     with engine.between_passes():
         for buffer, hole in engine.slots.free_ranges():
             cl.enqueue_fill_buffer(engine.device.queue, buffer, np.uint8(255), hole.start, len(hole)).wait()
-
-
-def record_passes(compiled, monkeypatch):
-    """Each pass's chunks, as their tokens."""
-    run, passes = compiled._scheduler.executor.run, []
-
-    def recording(chunks):
-        passes.append([chunk.tokens for chunk in chunks])
-        return run(chunks)
-
-    monkeypatch.setattr(compiled._scheduler.executor, "run", recording)
-    return passes
 
 
 def start_together(compiled, requests, feeds):

@@ -12,7 +12,7 @@ from tests.families.exports import VOCABULARY, exported
 from tests.support import feeds, graphs
 from tests.support.compiling import compile_private, compile_shared
 from tests.support.feeds import left_pad, request_after, step, step_in_chunks
-from tests.support.passes import device_failure
+from tests.support.passes import device_failure, record_passes
 from tests.support.states import assert_all_free, assert_same_bits, digests, unchanged
 
 HYBRID = exported("4/lfm2")
@@ -20,19 +20,6 @@ HYBRID = exported("4/lfm2")
 
 def tokens(count, seed=0):
     return feeds.tokens(count, seed) % VOCABULARY
-
-
-@pytest.fixture
-def rows(monkeypatch):
-    """rows(compiled) is a list that gets the rows of each of its passes."""
-
-    def watch(compiled):
-        counts, run = [], compiled._scheduler.executor.run
-        record = lambda chunks: counts.append(sum(chunk.rows for chunk in chunks)) or run(chunks)  # noqa: E731
-        monkeypatch.setattr(compiled._scheduler.executor, "run", record)
-        return counts
-
-    return watch
 
 
 @pytest.mark.parametrize(
@@ -68,18 +55,18 @@ def test_padding_and_given_positions_are_fed_again_as_they_were(given):
     assert_same_bits(step(request, ids[:, -1:]), step(expected, ids[:, -1:]))
 
 
-def test_going_back_costs_about_as_many_tokens_as_it_forgets_and_memory_stays_bounded(rows):
+def test_going_back_costs_about_as_many_tokens_as_it_forgets_and_memory_stays_bounded(monkeypatch):
     compiled = compile_private(HYBRID)
-    request, counts = request_after(compiled, tokens(100)), rows(compiled)
+    request, passes = request_after(compiled, tokens(100)), record_passes(compiled, monkeypatch)
     slot = sum(state.nbytes for state in request.query_state() if not state.paged)
     for token in tokens(400, seed=1):
         step(request, [token])
         assert compiled.memory_stats().bytes_checkpoints <= checkpoints.MOST_CHECKPOINTS * slot
     assert compiled.memory_stats().bytes_checkpoints == checkpoints.MOST_CHECKPOINTS * slot
     for forgotten, most in (3, 15), (40, 48), (150, 160), (400, 0):  # The last ends with the prompt.
-        counts.clear()
+        passes.clear()
         digests(request.fork(500 - forgotten))
-        assert sum(counts) <= most
+        assert sum(map(sum, passes)) <= most
     request.close()
     assert_all_free(compiled)
 

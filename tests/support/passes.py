@@ -54,6 +54,18 @@ class PassGate:
         return self._run(chunks)
 
 
+def record_passes(compiled, monkeypatch):
+    """A list that gets each pass's chunks, as their tokens."""
+    run, passes = compiled._scheduler.executor.run, []
+
+    def recording(chunks):
+        passes.append([chunk.tokens for chunk in chunks])
+        return run(chunks)
+
+    monkeypatch.setattr(compiled._scheduler.executor, "run", recording)
+    return passes
+
+
 @contextlib.contextmanager
 def device_failure(compiled, after_passes=0):
     """Inside the block, passes after the first `after_passes` fail once their kernels have written the state."""

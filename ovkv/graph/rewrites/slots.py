@@ -103,9 +103,9 @@ def _cross_attention(build: Builder, node: Node, batch: dims.Dim) -> Node | None
     if keys is None or values is None or any(bias.on_device or bias.shape[0] not in (1, batch) for bias in biases):
         return None
     for index, bias in enumerate(biases):
-        shape = ((1,) * 4 + bias.behind(ops.Broadcast).shape)[-4:]
-        heads, queries = (wanted if dim != 1 else 1 for dim, wanted in zip(shape[1:], node.shape[2:0:-1], strict=False))
         source = bias.behind(ops.Broadcast)
+        shape = ((1,) * 4 + source.shape)[-4:]
+        heads, queries = (wanted if dim != 1 else 1 for dim, wanted in zip(shape[1:], node.shape[2:0:-1], strict=False))
         biases[index] = build.node(ops.Broadcast(), [source], F32, (batch, heads, queries, key.shape[2]))
     return build.like(node, [query, *biases], ops.CrossAttention(node.op.scale, keys, values))
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ovkv.runtime.storage.page_buffers import PageBuffers
 from ovkv.runtime.storage.store import FOREVER, Entry, Store
-from ovkv.state.encoding import PAGE_TOKENS, StoredVariable, precision_name
+from ovkv.state.encoding import PAGE_TOKENS, StoredVariable
 from ovkv.state.pool import Lease, PagePool
 
 _BATCH_BYTES = 32 << 20  # bounds the host's memory, and how long the device and the database are held
@@ -65,8 +65,7 @@ class Transfer:
     def load_values(self, key: bytes) -> dict[str, StoredVariable] | None:
         for data in self.store.get([key]):
             stream = BytesIO(data)
-            arrays = {str(name): np.load(stream) for name in np.load(stream)}
-            return {name: StoredVariable(precision_name(x.dtype), False, x.shape, (x,)) for name, x in arrays.items()}
+            return {str(name): StoredVariable.unpaged(np.load(stream)) for name in np.load(stream)}
         return None
 
 

@@ -19,7 +19,7 @@ from ovkv.runtime.chunks import Chunker, ChunkInputs
 from ovkv.runtime.engine import Engine
 from ovkv.runtime.storage.slot_buffers import Slot
 from ovkv.runtime.variables.interface import Variables
-from ovkv.runtime.variables.slots import UNSET, Kept, Layout, Values, stored
+from ovkv.runtime.variables.slots import UNSET, Kept, Layout, Values
 from ovkv.state.encoding import StoredVariable
 from ovkv.state.pool import Charge
 from ovkv.state.predictor import KNOWN_SHAPES, ShapePredictor, Usage
@@ -235,8 +235,8 @@ class DenseVariables(Variables):
             return self.values.read(self._device, name)
         variable = self.declared[name]
         if variable.read and variable.read.inputs and variable.read.inputs[0].constant:
-            return stored(compute(variable.read.inputs[0]).copy())
-        return stored(np.zeros(empty_shape(variable), self._dtypes[name]))
+            return StoredVariable.unpaged(compute(variable.read.inputs[0]).copy())
+        return StoredVariable.unpaged(np.zeros(empty_shape(variable), self._dtypes[name]))
 
     def write(self, name: str, values: np.ndarray) -> None:
         slot, layout = self.values

@@ -15,7 +15,7 @@ from ovkv.device.device import Device
 from ovkv.graph.ir import F16
 from ovkv.runtime.engine import device_errors
 from ovkv.runtime.storage.slot_buffers import ALIGNMENT_BYTES, Slot
-from ovkv.state.encoding import StoredVariable, precision_name
+from ovkv.state.encoding import StoredVariable
 from ovkv.state.pool import Charge, PagePool
 
 
@@ -72,7 +72,7 @@ class Values(NamedTuple):
         if array.size:
             buffer, offset = self.where(name)
             device.read_settled(buffer, array.reshape(-1), offset)
-        return stored(array)
+        return StoredVariable.unpaged(array)
 
     def upload(self, device: Device, name: str, array: np.ndarray) -> None:
         if (dtype := self.layout.dtypes[name]) == F16:
@@ -90,10 +90,6 @@ class Values(NamedTuple):
 
 
 UNSET = Values(None, Layout({}, {}, {}))
-
-
-def stored(array: np.ndarray) -> StoredVariable:
-    return StoredVariable(precision_name(array.dtype), False, array.shape, (array,))
 
 
 class Kept:
