@@ -8,7 +8,7 @@ from common import chosen_cases, full_feed, interleaved, print_table, seconds
 from PIL import Image
 
 import ovkv
-from ovkv.generation.exports import read_language_model
+from ovkv.generation.exports import language_model_source
 from ovkv.models.files import TOWER_FILE
 from ovkv.text.image_processor import read_image_processor
 
@@ -19,7 +19,7 @@ if __name__ == "__main__":
     llm = ovkv.LLM("HuggingFaceTB/SmolVLM-256M-Instruct")
     processor, core = read_image_processor(llm.folder), ov.Core()
     tower = core.compile_model(llm.folder / TOWER_FILE, "CPU")
-    language = core.compile_model(read_language_model(llm.folder, llm._model.vision.width).model, "CPU")
+    language = core.compile_model(language_model_source(llm.folder, llm._model.vision.width).read().model, "CPU")
 
     def measure(case: str) -> list[str]:
         image = Image.effect_mandelbrot(SIZES[case], (-2, -1, 1, 1), 100).convert("RGB")

@@ -77,16 +77,19 @@ def normalize(properties: Mapping[Any, Any] | None) -> dict[str, str]:
     if unknown:
         raise InputError(f"Unknown config key {', '.join(map(repr, unknown))}; ovkv's keys are {', '.join(_KEYS)}")
     _apply(Config(), settings)
+    if ignored := sorted(settings.keys() & _IGNORED_KEYS):
+        _logger.info("Ignoring OpenVINO settings that have no meaning here: %s", ", ".join(ignored))
     return settings
+
+
+def runtime_options(options: Mapping[str, Any]) -> dict[str, str]:
+    """Of a model's own, those that count."""
+    return {key: _text(value) for key, value in options.items() if key.endswith(("PRECISION", "GROUP_SIZE"))}
 
 
 def resolve(settings: Mapping[str, str], model_options: Mapping[str, Any]) -> Config:
     """The defaults, then the model's own runtime options, then the caller's normalized settings."""
-    ignored = sorted(settings.keys() & _IGNORED_KEYS)
-    if ignored:
-        _logger.info("Ignoring OpenVINO settings that have no meaning here: %s", ", ".join(ignored))
-    options = {key: _text(value) for key, value in model_options.items() if key.endswith(("PRECISION", "GROUP_SIZE"))}
-    base = _apply(Config(), options)
+    base = _apply(Config(), runtime_options(model_options))
     # What a model asks for is a default, which its own outliers may still widen.
     roles = frozenset(role for role, precision in base.precisions.items() if precision != "u4")
     return _apply(replace(base, widening_roles=roles), settings)

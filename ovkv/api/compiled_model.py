@@ -9,20 +9,17 @@ import openvino as ov
 from ovkv.api.infer_request import InferRequest
 from ovkv.api.like_openvino import LikeOpenVino
 from ovkv.api.ports import Ports, Results
+from ovkv.api.prepared import prepare
 from ovkv.api.properties import config_properties, device_properties, ignored_properties, look_up
 from ovkv.api.variable_state import VariableState
 from ovkv.config import resolve
 from ovkv.device.device import Device
 from ovkv.device.discovery import DeviceInfo
 from ovkv.device.system.forking import ProcessBound
-from ovkv.device.system.threads import for_each, thread_count
 from ovkv.errors import InputError
 from ovkv.graph.builder import Builder
-from ovkv.graph.fingerprint import fingerprint
-from ovkv.graph.importing.model import import_model
-from ovkv.graph.rewrites import optimize
 from ovkv.graph.rewrites.cross_attention import halve_cross_attention
-from ovkv.models.loading import LoadedModel
+from ovkv.models.loading import ModelSource
 from ovkv.plan.explain import explain
 from ovkv.runtime.engine import Engine, MemoryStats
 from ovkv.runtime.facts import Facts
@@ -36,17 +33,13 @@ class CompiledModel(LikeOpenVino, ProcessBound):
 
     _counterpart = ov.CompiledModel
 
-    def __init__(self, loaded: LoadedModel, info: DeviceInfo, settings: Mapping[str, str]) -> None:
-        model = loaded.model
-        options = model.get_rt_info(["runtime_options"]).value if model.has_rt_info(["runtime_options"]) else {}
-        config = resolve(settings, options)
-        build = Builder()
-        graph = optimize(import_model(model, build), build)
-        graph = halve_cross_attention(graph, build, config.reduced_roles)
-        device = Device(info, config.cache_dir)
-        facts = Facts(device.cache, loaded.files)
-        identity = facts.recall("fingerprint", lambda: _fingerprint(loaded.original or model))
-        self._engine = Engine(graph, identity, device, config, facts)
+    def __init__(self, source: ModelSource, info: DeviceInfo, settings: Mapping[str, str]) -> None:
+        device = Device(info, resolve(settings, {}).cache_dir)
+        facts = Facts(device.cache, source.files)
+        model, is_cached = prepare(source, facts)
+        config = resolve(settings, model.options)
+        graph = halve_cross_attention(model.graph, Builder(), config.reduced_roles)
+        self._engine = Engine(graph, model.fingerprint, device, config, facts)
         self._scheduler = Scheduler(self._engine)
         self._residents = Residents(self._engine)
         self._inputs, self._outputs = Ports("input", model.inputs), Ports("output", model.outputs)
@@ -57,8 +50,8 @@ class CompiledModel(LikeOpenVino, ProcessBound):
             **config_properties(config, self._engine.formats.values()),
             "DYNAMIC_QUANTIZATION_GROUP_SIZE": self._engine.quantization_group,
             "CUT_INDEPENDENT_TOKENS": self._engine.plan.cuts.independent_tokens,
-            "NETWORK_NAME": model.get_friendly_name(),
-            "LOADED_FROM_CACHE": False,  # programs are cached, but a model is always read and planned
+            "NETWORK_NAME": model.name,
+            "LOADED_FROM_CACHE": is_cached,
         }
         self._hidden: InferRequest | None = None
         self._lock = threading.Lock()
@@ -137,10 +130,6 @@ class CompiledModel(LikeOpenVino, ProcessBound):
             if self._hidden is None:
                 self._hidden = self.create_infer_request()
             return self._hidden
-
-
-def _fingerprint(model: ov.Model) -> str:
-    return fingerprint(model, lambda work, items, nbytes: for_each(work, items, thread_count(nbytes)))
 
 
 def _given(*choices: Any) -> Any:

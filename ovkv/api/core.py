@@ -14,7 +14,7 @@ from ovkv.device.discovery import DeviceInfo, list_devices
 from ovkv.device.system.memory import require_memory
 from ovkv.errors import DeviceError, InputError
 from ovkv.models.finding import resolve_model
-from ovkv.models.loading import LoadedModel, load_model
+from ovkv.models.loading import ModelSource, model_source
 from ovkv.models.names import names_gguf
 
 _ALL_DEVICES = ""
@@ -37,7 +37,7 @@ class Core(LikeOpenVino):
 
     def read_model(self, model: Any, weights: Any = None, config: Mapping[Any, Any] | None = None) -> ov.Model:
         normalize(config)
-        return _load_model(model, weights).model
+        return _source(model, weights).read().model
 
     def compile_model(
         self,
@@ -53,12 +53,12 @@ class Core(LikeOpenVino):
         inherited, given = self._settings_for(choose_device(device_name).name), normalize(config)
 
         def compile_on(info: DeviceInfo) -> CompiledModel:
-            return CompiledModel(loaded, info, _merged(_merged(inherited, self._settings.get(info.name, {})), given))
+            return CompiledModel(source, info, _merged(_merged(inherited, self._settings.get(info.name, {})), given))
 
         require_memory(_LEAST_COMPILE_BYTES, "compiling the model")
         try:
-            loaded = LoadedModel(model) if isinstance(model, ov.Model) else model
-            loaded = loaded if isinstance(loaded, LoadedModel) else _load_model(model, weights)
+            source = ModelSource.of(model) if isinstance(model, ov.Model) else model
+            source = source if isinstance(source, ModelSource) else _source(model, weights)
             return on_first_that_works(device_name, compile_on)
         except MemoryError as error:
             raise DeviceError(f"Out of memory for compiling the model. {error}".strip()) from error
@@ -85,12 +85,12 @@ class Core(LikeOpenVino):
         return _merged(self._settings.get(_ALL_DEVICES, {}), self._settings.get(name, {}))
 
 
-def _load_model(model: Any, weights: Any) -> LoadedModel:
+def _source(model: Any, weights: Any) -> ModelSource:
     if not names_gguf(model):
-        return load_model(model, weights)
+        return model_source(model, weights)
     if weights is not None:
         raise InputError(f"{model} is GGUF, which holds its own weights")
-    return load_model(resolve_model(model))
+    return model_source(resolve_model(model))
 
 
 def _merged(earlier: Mapping[str, str], later: Mapping[str, str]) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """A model's inputs or outputs, and the results keyed by them."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import openvino as ov
@@ -10,21 +10,34 @@ from openvino.utils.data_helpers import OVDict
 from ovkv.errors import InputError
 
 
+class PortSpec(NamedTuple):
+    element_type: str
+    shape: str
+    names: set[str]
+    node_name: str
+    node_id: int | None  # which means nothing in another process
+
+    @classmethod
+    def of(cls, port: Any, with_id: bool) -> Self:
+        node, kind, shape = port.get_node(), port.get_element_type().get_type_name(), str(port.get_partial_shape())
+        return cls(kind, shape, port.get_names(), node.get_friendly_name(), node.get_instance_id() if with_id else None)
+
+
 class Ports:
     """Stand-ins with the names, types and shapes of a model's ports. The real ones would keep its weights alive."""
 
-    def __init__(self, kind: str, originals: Sequence[Any]) -> None:
+    def __init__(self, kind: str, specs: Sequence[PortSpec]) -> None:
         self.kind = kind
         self.ports = []
         self._by_name: dict[str, int] = {}
-        self._by_node: dict[int, int] = {}  # names may repeat
-        for index, original in enumerate(originals):
-            parameter = ov.op.Parameter(original.get_element_type(), original.get_partial_shape())
-            parameter.set_friendly_name(original.get_node().get_friendly_name())
-            parameter.output(0).set_names(original.get_names())
+        self._by_node: dict[int | None, int] = {}  # names may repeat
+        for index, spec in enumerate(specs):
+            parameter = ov.op.Parameter(getattr(ov.Type, spec.element_type), ov.PartialShape(spec.shape))
+            parameter.set_friendly_name(spec.node_name)
+            parameter.output(0).set_names(spec.names)
             self.ports.append(parameter.output(0))
-            self._by_node[parameter.get_instance_id()] = self._by_node[original.get_node().get_instance_id()] = index
-            for name in original.get_names():
+            self._by_node[parameter.get_instance_id()] = self._by_node[spec.node_id] = index
+            for name in spec.names:
                 self._by_name.setdefault(name, index)
 
     def find(self, key: Any) -> int | None:

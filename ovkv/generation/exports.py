@@ -1,7 +1,6 @@
 """Finds the parts of an export by what they take and give, and makes its language model take token ids."""
 
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,16 +11,27 @@ from ovkv.api.step_inputs import DERIVED_INPUTS
 from ovkv.errors import InputError, UnsupportedModelError
 from ovkv.graph.ir import IMAGE_ROWS, IMAGE_ROWS_MASK, INPUT_IDS, INPUTS_EMBEDS, POSITION_IDS, TOKEN_TYPE_IDS
 from ovkv.models.files import IR_FILE, models_in, read_json
-from ovkv.models.loading import LoadedModel, load_model, read_model
+from ovkv.models.loading import LoadedModel, ModelSource, model_source, read_model
+from ovkv.runtime.facts import FileIdentity
 
 _IDS = ov.PartialShape([-1, -1])
 _PIXELS, _PATCH_MASK, _PATCH_POSITIONS = "pixel_values", "patch_attention_mask", "patch_position_ids"
 
 
-def read_language_model(path: Path, image_width: int | None = None) -> LoadedModel:
+def language_model_source(path: Path, image_width: int | None = None) -> ModelSource:
     """`path` is the model's file or its folder. With `image_width` it also takes images' rows, if they can serve it."""
     file = _stateful_file(path) if path.is_dir() else path
-    model, files, _ = load_model(file)
+    read, files = model_source(file)
+    if files:  # _for_text_alone reads the others
+        parts = [
+            part for other in models_in(file.parent) if other != file for part in (other, other.with_suffix(".bin"))
+        ]
+        others = [other for other in (*parts, file.parent / "config.json") if other.exists()]
+        files = FileIdentity.of([*files.paths, *others], f"{files.reader}, for text and rows of {image_width}")
+    return ModelSource(lambda: _language_model(read().model, file, image_width), files)
+
+
+def _language_model(model: ov.Model, file: Path, image_width: int | None) -> LoadedModel:
     if not model.get_variables():  # Fed a token a step, it would see no other, and answer nonsense.
         raise _keeps_no_state(file)
     positions = _input(model, POSITION_IDS)
@@ -29,7 +39,7 @@ def read_language_model(path: Path, image_width: int | None = None) -> LoadedMod
         positions is not None and len(positions.partial_shape) != 2
     )
     if _input(model, INPUTS_EMBEDS) is not None:
-        model, files = _for_text_alone(model, file), None
+        model = _for_text_alone(model, file)
     names = [port.any_name for port in model.inputs if not port.names & {INPUT_IDS, *DERIVED_INPUTS}]
     if names:
         raise UnsupportedModelError(
@@ -37,8 +47,8 @@ def read_language_model(path: Path, image_width: int | None = None) -> LoadedMod
             f"ovkv.compile_model({str(file)!r}); `ovkv inspect` shows a state that save_state() wrote"
         )
     if image_width is None or marks_images or (extended := _with_image_rows(model, image_width)) is None:
-        return LoadedModel(model, files)
-    return LoadedModel(extended, files and replace(files, reader=f"{files.reader}, with image rows"), model)
+        return LoadedModel(model)
+    return LoadedModel(extended, model)
 
 
 def read_tower(folder: Path, tile_size: tuple[int, int], settings: object) -> ov.Model:

@@ -86,10 +86,10 @@ class LanguageModel:
         """Compiled on first use, so that a bad prompt is refused without the wait."""
         # Late: they load OpenVINO and OpenCL.
         from ovkv.api.core import compile_model
-        from ovkv.generation.exports import read_language_model
+        from ovkv.generation.exports import language_model_source
 
         width = None if isinstance(self._vision, str) else self._vision.width
-        return compile_model(read_language_model(self._path, width), self._device, self._config)
+        return compile_model(language_model_source(self._path, width), self._device, self._config)
 
     @cached_property
     def _vision(self) -> Vision | str:

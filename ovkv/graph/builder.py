@@ -26,6 +26,10 @@ def _complexity(dim: Dim) -> tuple[bool, bool, int]:
     return isinstance(dim, Expr), not _is_step_size(dim), len(str(dim))
 
 
+def _stretched(a: int, b: int) -> int:
+    return b if a == 1 else a
+
+
 class Span(NamedTuple):
     """The entries [start, stop) of an axis; see lowering/selection.py."""
 
@@ -142,7 +146,7 @@ class Builder:
             return a
         self.require(dims.equal(a, b) + dims.equal(a, 1) + dims.equal(b, 1), "sizes {} and {} do not broadcast", a, b)
         least = int(dims.at_least(a, 1) and dims.at_least(b, 1))
-        result = dims.formula("({1} if {0} == 1 else {0})", lambda a, b: b if a == 1 else a, a, b, least=least)
+        result = dims.formula("({1} if {0} == 1 else {0})", _stretched, a, b, least=least)
         self._broadcast_sizes[result] = parts[0] | parts[1]
         return result
 

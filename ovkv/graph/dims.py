@@ -17,8 +17,19 @@ class Atom:
 
     text: str
     least: int | None
-    value: Callable[[Sizes], Any] = field(compare=False)
+    function: Callable[..., Any] | None = field(default=None, compare=False)
     operands: "Shape" = field(default=(), compare=False)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Atom, (self.text, self.least, self.function, self.operands)
+
+    @cached_property
+    def value(self) -> Callable[[Sizes], Any]:
+        if (function := self.function) is None:
+            return itemgetter(self.text)
+        first, *others = (dim.value if isinstance(dim, Expr) else lambda sizes, dim=dim: dim for dim in self.operands)
+        second = others[0] if others else None
+        return lambda sizes: function(first(sizes), second(sizes)) if second else function(first(sizes))
 
 
 Monomial: TypeAlias = tuple[Atom, ...]
@@ -47,6 +58,9 @@ class Expr:
 
     __radd__ = __add__
     __rmul__ = __mul__
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Expr, (self.terms,)
 
     def __repr__(self) -> str:
         return " + ".join(
@@ -108,18 +122,15 @@ def _alone(atom: Atom) -> Expr:
 
 
 def symbol(name: str, least: int = 0) -> Expr:
-    return _alone(Atom(name, least, itemgetter(name)))
+    return _alone(Atom(name, least))
 
 
 def formula(template: str, function: Callable[..., Any], *operands: Dim, least: int | None = 0) -> Expr:
-    """`function` of one or two sizes. Formulas are equal if `template` spells them alike."""
-    first, *others = (dim.value if isinstance(dim, Expr) else lambda sizes, dim=dim: dim for dim in operands)
-    second = others[0] if others else None
+    """`function` of one or two sizes. Formulas are equal if `template` spells them alike.
 
-    def value(sizes: Sizes) -> Any:
-        return function(first(sizes), second(sizes)) if second else function(first(sizes))
-
-    return _alone(Atom(template.format(*operands), least, value, operands))
+    It must be no lambda, since graphs are pickled.
+    """
+    return _alone(Atom(template.format(*operands), least, function, operands))
 
 
 BATCH = symbol("batch", 1)
@@ -226,7 +237,11 @@ def less(a: Dim, b: Dim) -> Dim:
     """1 or 0."""
     if at_least(b - a, 1):
         return 1
-    return 0 if at_least(a - b, 0) else formula("int({} < {})", lambda a, b: 1 if a < b else 0, a, b)
+    return 0 if at_least(a - b, 0) else formula("int({} < {})", _is_less, a, b)
+
+
+def _is_less(a: int, b: int) -> int:
+    return 1 if a < b else 0
 
 
 def equal(a: Dim, b: Dim) -> Dim:
@@ -234,7 +249,11 @@ def equal(a: Dim, b: Dim) -> Dim:
     if a == b:
         return 1
     differ = at_least(a - b, 1) or at_least(b - a, 1)
-    return 0 if differ else formula("int({} == {})", lambda a, b: 1 if a == b else 0, a, b)
+    return 0 if differ else formula("int({} == {})", _is_equal, a, b)
+
+
+def _is_equal(a: int, b: int) -> int:
+    return 1 if a == b else 0
 
 
 def floor_divide(a: Dim, b: Dim) -> Dim:
@@ -244,7 +263,11 @@ def floor_divide(a: Dim, b: Dim) -> Dim:
     if exact is not None:
         return exact
     least = 0 if at_least(a, 0) and at_least(b, 0) else None
-    return formula("(({}) // (({}) or 1))", lambda a, b: a // (b or 1), a, b, least=least)
+    return formula("(({}) // (({}) or 1))", _quotient, a, b, least=least)
+
+
+def _quotient(a: int, b: int) -> int:
+    return a // (b or 1)
 
 
 def ceil_divide(a: Dim, b: int) -> Dim:

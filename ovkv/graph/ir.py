@@ -1,11 +1,11 @@
 """The graph: immutable single-output nodes with symbolic shapes. Their operations are in ops.py."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import StrEnum, auto
 from functools import cached_property
 from math import prod
-from typing import ClassVar, Literal, Protocol, TypeVar, dataclass_transform
+from typing import Any, ClassVar, Literal, Protocol, TypeVar, dataclass_transform
 
 import numpy as np
 
@@ -213,6 +213,10 @@ class Graph:
     batch: Dim = 1
     tokens: Dim = 1  # a step's new tokens in each sequence; a model without tokens counts its steps
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """The nodes go first, in order, or pickle would recurse through all the layers."""
+        return _after, (self.nodes, *(getattr(self, each.name) for each in fields(self)))
+
     @cached_property
     def nodes(self) -> list[Node]:
         """Every node that an output or a variable needs, inputs first."""
@@ -238,6 +242,10 @@ class Graph:
             for source in node.inputs:
                 users[source].append(node)
         return users
+
+
+def _after(nodes: list[Node], *values: Any) -> Graph:
+    return Graph(*values)
 
 
 def ordered(roots: Iterable[Node], is_leaf: Callable[[Node], bool] = lambda node: False) -> list[Node]:

@@ -15,12 +15,17 @@ from ovkv.graph.functions import Fn, Fold
 from ovkv.graph.host import apply, compute
 from ovkv.graph.ir import Node, ordered
 
+
+def _root(x: np.float32) -> np.float32:
+    return x ** np.float32(0.5)
+
+
 _FORMULAS: dict[Fn, tuple[str, Callable[..., Any]]] = {
     Fn.ADD: ("({} + {})", operator.add),
     Fn.SUBTRACT: ("({} - {})", operator.sub),
     Fn.MULTIPLY: ("({} * {})", operator.mul),
     Fn.DIVIDE: ("({} / {})", operator.truediv),
-    Fn.SQRT: ("({} ** f32(0.5))", lambda x: x ** np.float32(0.5)),
+    Fn.SQRT: ("({} ** f32(0.5))", _root),
     Fn.MINIMUM: ("min({}, {})", min),
     Fn.MAXIMUM: ("max({}, {})", max),
     Fn.CONVERT: ("int({})", int),

@@ -1,10 +1,11 @@
 """Reads a model with OpenVINO's parser, and says what is wrong with files that it cannot read."""
 
 import os
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import openvino as ov
 from openvino.frontend import FrontEndManager
@@ -19,8 +20,18 @@ _TENSORFLOW_SUFFIXES = (".pb", ".pbtxt", ".meta")
 
 class LoadedModel(NamedTuple):
     model: ov.Model
-    files: FileIdentity | None = None  # only while nobody has had the chance to change the model
     original: ov.Model | None = None  # if ovkv added optional inputs: the model that snapshots belong to
+
+
+class ModelSource(NamedTuple):
+    """A model that need not be read, if the cache has what was made of these files."""
+
+    read: Callable[[], LoadedModel]
+    files: FileIdentity | None = None  # only if nobody has the chance to change the model
+
+    @classmethod
+    def of(cls, model: ov.Model) -> Self:
+        return cls(lambda: LoadedModel(model))
 
 
 @cache
@@ -31,29 +42,36 @@ def openvino_core() -> ov.Core:
 
 def read_model(model: Any, weights: Any = None) -> ov.Model:
     """`model` is a model file, the folder of one, or IR in memory with its weights."""
-    return load_model(model, weights).model
+    return model_source(model, weights).read().model
 
 
-def load_model(model: Any, weights: Any = None) -> LoadedModel:
-    """As read_model(), with the identity of the files."""
+def model_source(model: Any, weights: Any = None) -> ModelSource:
+    """Takes what read_model() takes."""
     in_memory = not isinstance(model, str | os.PathLike) or (isinstance(model, str) and model.lstrip().startswith("<"))
     if in_memory:
         try:
-            return LoadedModel(openvino_core().read_model(model, *([] if weights is None else [weights])))
+            return ModelSource.of(openvino_core().read_model(model, *([] if weights is None else [weights])))
         except (RuntimeError, TypeError) as error:
             raise InputError(f"Cannot read a model from this {type(model).__name__}: {_reason(error)}") from error
     if not isinstance(weights, str | os.PathLike | None):
         raise InputError(f"The weights of a model file must be a path, not {type(weights).__name__}")
-    try:
+    with _file_errors():
         path = _model_file(Path(model))
         weights = Path(weights) if weights else path.with_suffix(".bin")
         # Another format may take its weights from files of its own choice.
         files = FileIdentity.of([path, weights], ov.get_version()) if _reads("ir", path) else None
-        return LoadedModel(_read_files(path, weights), files)
+    return ModelSource(lambda: LoadedModel(_read_files(path, weights)), files)
+
+
+@contextmanager
+def _file_errors() -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise InputError(f"Cannot read {str(error.filename)[:500]!r}: {error.strerror}") from error
 
 
+@_file_errors()
 def _read_files(path: Path, weights: Path) -> ov.Model:
     if path.suffix not in _TENSORFLOW_SUFFIXES and not any(_reads(name, path) for name in _QUIET_FORMATS):
         raise InputError(

@@ -1,7 +1,6 @@
-"""Remembers what takes a reading of all of a model's weights to find out, for as long as its files stay the same."""
+"""Remembers what takes a reading of a whole model to find out, for as long as its files stay the same."""
 
 import hashlib
-import json
 import os
 import sys
 import time
@@ -14,10 +13,13 @@ from typing import Self, TypeVar, cast
 import numpy as np
 
 from ovkv.device.cache import DiskCache
+from ovkv.runtime import pickling
 
 _FEWEST_BYTES = 8 << 20  # a smaller model is read in no time
 # Two changes within one tick of a file system's clock leave the same time. The coarse clocks count in hundredths or up.
 _TICK_NS, _COARSE_TICK_NS, _COARSE_UNIT_NS = 30_000_000, 3_000_000_000, 10_000_000
+_MOST_COPIED_SHARE = 8  # an answer may hold copies of an eighth of the files, or _MOST_COPIED_BYTES if that is more
+_MOST_COPIED_BYTES = 4 << 20
 _BYSTANDERS = {"bench", "check", "cli", "inspection", "integrations"}  # packages that change no bit of a result
 
 _T = TypeVar("_T")
@@ -25,7 +27,7 @@ _T = TypeVar("_T")
 
 def _code_digest(package: Path) -> str | None:
     """None where ovkv runs without its source files."""
-    digest = hashlib.sha256(np.__version__.encode())
+    digest = hashlib.sha256(f"{sys.version} {np.__version__}".encode())
     files = sorted(file for file in package.rglob("*.py") if file.relative_to(package).parts[0] not in _BYSTANDERS)
     try:
         for file in files:
@@ -102,13 +104,20 @@ class Facts:
         self._files = files if CODE else None
 
     def recall(self, question: str, work_out: Callable[[], _T]) -> _T:
-        """`question` names all else that the answer depends on. The answer must survive JSON."""
+        """`question` names all else that the answer depends on. That is pickled, and may hold views of the files."""
         if (files := self._files) is None:
             return work_out()
-        key = repr((CODE, files.reader, files.stamps, question))
-        if (stored := self._disk.read("facts", key)) and files.holds():
-            return cast(_T, json.loads(stored))
+        # An answer replaces the one for earlier files or code, so that the folder does not grow with each.
+        key = repr((os.path.realpath(files.paths[0]), files.reader, question))
+        version = hashlib.sha256(repr((CODE, files.stamps)).encode()).digest()
+        if (stored := self._disk.read("facts", key)) and stored.startswith(version):
+            with suppress(OSError, ValueError, TypeError):  # a file may be gone or shorter by now
+                known = cast(_T, pickling.loads(stored.removeprefix(version), files.paths))
+                if files.holds():
+                    return known
         is_armed, answer = files.arm(), work_out()
         if is_armed and files.holds():
-            self._disk.write("facts", key, json.dumps(answer).encode())
+            room = max(sum(size for _, _, size, *_ in files.stamps) // _MOST_COPIED_SHARE, _MOST_COPIED_BYTES)
+            with suppress(pickling.TooLarge, RecursionError):
+                self._disk.write("facts", key, version + pickling.dumps(answer, files.paths, room))
         return answer

@@ -1,8 +1,9 @@
-"""A second start remembers what the first found out from the weights, and never when that could be wrong."""
+"""A second start remembers what the first found out from the model, and never when that could be wrong."""
 
 import os
 import shutil
 import tempfile
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -10,11 +11,15 @@ import openvino as ov
 import pytest
 
 import ovkv
-from ovkv.api import compiled_model
+from ovkv.api import compiled_model, prepared
 from ovkv.device.cache import DiskCache
+from ovkv.generation.exports import language_model_source
 from ovkv.graph.fingerprint import fingerprint
+from ovkv.models import loading
 from ovkv.runtime import engine, facts
 from ovkv.runtime.facts import Facts, FileIdentity
+from tests.families import checks
+from tests.families.exports import FOLDER
 from tests.support.compiling import compile_private, default_to_8_bits
 from tests.support.feeds import solo_logits, tokens
 from tests.support.models import MODELS_FOLDER, model_xml
@@ -47,7 +52,7 @@ def precisions(compiled):
     return [state.precision for state in compiled.create_infer_request().query_state()]
 
 
-def test_a_second_start_reads_no_weight_for_its_facts_and_gives_the_same_bits(monkeypatch, tmp_path):
+def test_a_second_start_reads_no_model_and_gives_the_same_bits(monkeypatch, tmp_path):
     default_to_8_bits(monkeypatch)
     xml = tmp_path / "model.xml"
     ov.save_model(with_outliers(model_xml("llama-int8"), "value", 200, layers=slice(1, 2)), xml, False)
@@ -55,11 +60,72 @@ def test_a_second_start_reads_no_weight_for_its_facts_and_gives_the_same_bits(mo
     assert precisions(compile_private(xml, "u8")) == ["u8"] * 4
     assert [each == "u8" for each in precisions(first)] == [True, True, True, False]
     monkeypatch.setattr(engine, "Outliers", None)
-    monkeypatch.setattr(compiled_model, "fingerprint", None)
+    monkeypatch.setattr(prepared, "fingerprint", None)
+    monkeypatch.setattr(loading, "_read_files", None)
     second = compile_private(xml)
+    assert [each.get_property("LOADED_FROM_CACHE") for each in (first, second)] == [False, True]
     assert second._engine.fingerprint == fingerprint(ov.Core().read_model(xml))
     assert precisions(second) == precisions(first)
     assert_same_bits(solo_logits(second, tokens(20)), solo_logits(first, tokens(20)))
+
+
+def described(compiled):
+    ports = [*compiled.inputs, *compiled.outputs]
+    return [(x.names, x.element_type, x.partial_shape, x.get_node().friendly_name) for x in ports], compiled.explain()
+
+
+@pytest.mark.parametrize("name", ["5/gpt_oss", "4/mamba", "5/qwen3_5"])
+def test_a_graph_from_the_cache_is_the_graph_that_was_made(name, tmp_path):
+    with zipfile.ZipFile(FOLDER / f"transformers-{name}.zip") as archive:
+        archive.extractall(tmp_path / "model")
+    first, second = (compile_private(tmp_path / "model") for _ in range(2))
+    assert second.get_property("LOADED_FROM_CACHE")
+    assert described(second) == described(first)
+    prompts = [checks.tokens(9)]
+    assert_same_bits(checks.chat(name, second, prompts), checks.chat(name, first, prompts))
+
+
+def test_a_graph_too_large_to_keep_is_made_again_but_not_its_fingerprint(monkeypatch):
+    monkeypatch.setattr(facts, "_MOST_COPIED_BYTES", 0)
+    monkeypatch.setattr(facts, "_MOST_COPIED_SHARE", 10**9)
+    first = compile_private()
+    monkeypatch.setattr(prepared, "fingerprint", None)
+    second = compile_private()
+    assert not second.get_property("LOADED_FROM_CACHE")
+    assert second._engine.fingerprint == first._engine.fingerprint
+
+
+def test_views_of_a_file_come_back_without_being_copied(tmp_path):
+    values = np.arange(1 << 16, dtype=np.int32)
+    values.tofile(path := tmp_path / "weights")
+
+    def views(array):
+        return [array[100:], array[::-3], array.reshape(256, 256).T[5:90], array[7:9], array[:9] + 1]
+
+    recalled(path, lambda: views(np.memmap(path, np.int32, "r")), tmp_path)
+    for ours, expected in zip(recalled(path, pytest.fail), views(values), strict=True):
+        np.testing.assert_array_equal(ours, expected, strict=True)
+    assert sum(entry.stat().st_size for entry in (tmp_path / "facts").iterdir()) < 1000
+
+
+def test_a_file_that_is_cut_after_its_identity_was_taken_gives_no_old_answer(tmp_path):
+    np.arange(1 << 16, dtype=np.int32).tofile(path := tmp_path / "weights")
+    known = Facts(DiskCache(tmp_path, ""), FileIdentity.of([path], ""))
+    known.recall("view", lambda: np.memmap(path, np.int32, "r")[100:])
+    for size in (1000, 0):
+        os.truncate(path, size)
+        assert known.recall("view", lambda: "again") == "again"
+
+
+def test_a_language_model_is_made_again_when_a_part_beside_it_changes(tmp_path):
+    folder = shutil.copytree(MODELS_FOLDER / "llama-int8", tmp_path / "model")
+
+    def is_cached():
+        return ovkv.compile_model(language_model_source(folder)).get_property("LOADED_FROM_CACHE")
+
+    assert [is_cached(), is_cached()] == [False, True]
+    (folder / "config.json").write_text('{"scale_emb": 12}')
+    assert [is_cached(), is_cached()] == [False, True]
 
 
 def test_changed_weights_and_a_model_changed_in_memory_get_their_own_facts(tmp_path):
@@ -82,6 +148,7 @@ def test_rewriting_at_once_with_the_same_size_and_time_shows(file):
         file.write_text(letter * 100)
         os.utime(file, ns=(0, 0))
         assert recalled(file) == recalled(file, pytest.fail) == letter * 100
+    assert len(list((file.parent / "facts").iterdir())) == 1
 
 
 @pytest.mark.parametrize("place", [None, "/dev/shm"], ids=["disk", "tmpfs"])

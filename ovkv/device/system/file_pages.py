@@ -1,11 +1,32 @@
-"""Takes the pages of a memory-mapped model file out of the process once their weights are repacked."""
+"""The memory-mapped files of this process, and taking their pages out of it once their weights are repacked."""
 
 import ctypes
 import mmap
-import sys
+import os
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
+
+
+class FileMapping(NamedTuple):
+    addresses: range
+    offset: int  # in the file
+    path: str
+
+
+def read_only_mappings() -> list[FileMapping]:
+    """Empty except on Linux."""
+    try:
+        with open("/proc/self/maps", "rb") as lines:
+            rows = [line.rstrip(b"\n").split(maxsplit=5) for line in lines if b" r--" in line]
+    except OSError:
+        return []
+    return [
+        FileMapping(range(*(int(end, 16) for end in span.split(b"-"))), int(offset, 16), os.fsdecode(path[0]))
+        for span, permissions, offset, _, inode, *path in rows
+        if permissions.startswith(b"r-") and inode != b"0" and path
+    ]
 
 
 class FilePages:
@@ -15,29 +36,11 @@ class FilePages:
     """
 
     def __init__(self, arrays: Iterable[np.ndarray]) -> None:
-        self._arrays = list(arrays) if sys.platform == "linux" else []
-        self._mappings: list[range] = []
-        for array in self._arrays:
-            address = array.ctypes.data
-            if not any(address in known for known in self._mappings) and (found := _read_only_file_mapping(address)):
-                self._mappings.append(found)
+        self._arrays = list(arrays)
+        starts = [array.ctypes.data for array in self._arrays]
+        self._mappings = [each.addresses for each in read_only_mappings() if any(x in each.addresses for x in starts)]
 
     def drop(self) -> None:
         """Whole mappings, since reading one page brings in its neighbours too."""
         for mapping in self._mappings:
             ctypes.CDLL(None).madvise(ctypes.c_void_p(mapping.start), ctypes.c_size_t(len(mapping)), mmap.MADV_DONTNEED)
-
-
-def _read_only_file_mapping(address: int) -> range:
-    """The addresses of the one that holds `address`; empty if there is none."""
-    try:
-        with open("/proc/self/maps", "rb") as lines:
-            for line in lines:
-                span, permissions, _, _, inode = line.split(maxsplit=5)[:5]
-                start, end = span.split(b"-")
-                if address < int(end, 16):
-                    is_read_only_file = permissions.startswith(b"r-") and inode != b"0" and int(start, 16) <= address
-                    return range(int(start, 16), int(end, 16)) if is_read_only_file else range(0)
-    except OSError:
-        pass
-    return range(0)

@@ -22,7 +22,7 @@ from ovkv.graph.lowering.operation import Operation, lowers
 def _new_selection(build: Builder, listed: Node) -> Dim:
     """The size of an axis with an entry for each element of `listed`, of which only the true ones count."""
     # Adding 0 * n tells this size from every other one of the same value.
-    entries = dims.formula("({} + 0 * {})", lambda count, number: count, volume(listed.shape), len(build.selections))
+    entries = dims.formula("({} + 0 * {})", _count_alone, volume(listed.shape), len(build.selections))
     build.selections[entries] = build.reshape(listed, [entries])
     return entries
 
@@ -129,3 +129,7 @@ def _renamed(build: Builder, data: Node, axis: int, size: Dim) -> Node:
     result = build.reshape(data, with_axis(data.shape, axis, size))
     build.selection_ends.add(result)
     return result
+
+
+def _count_alone(count: int, number: int) -> int:
+    return count

@@ -1,0 +1,81 @@
+"""Pickles whose arrays stay in the files that they are views of.
+
+Loading one can run code. So can the program binaries that lie beside them in the cache.
+"""
+
+import io
+import mmap
+import os
+import pickle
+import weakref
+from collections.abc import Sequence
+from enum import Enum
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.lib.array_utils import byte_bounds
+
+from ovkv.device.system.file_pages import read_only_mappings
+
+_FEWEST_VIEWED_BYTES = 1024  # to read a smaller array would bring in a file's pages for nothing
+
+
+class TooLarge(Exception):
+    pass
+
+
+def dumps(value: object, files: Sequence[Path], most_copied_bytes: int) -> bytes:
+    """A weak proxy comes back as None."""
+    places = {os.path.realpath(file): index for index, file in enumerate(files)}
+    mappings = [mapping for mapping in read_only_mappings() if mapping.path in places]
+    copied: dict[int, int] = {}
+    room = most_copied_bytes
+
+    def reference(item: object) -> tuple[object, ...] | None:
+        nonlocal room
+        if type(item) in weakref.ProxyTypes:
+            return ()
+        if not isinstance(item, np.ndarray) or id(item) in copied:
+            return None
+        first, end = byte_bounds(item)
+        for addresses, offset, path in mappings if item.nbytes >= _FEWEST_VIEWED_BYTES else ():
+            if first in addresses and end <= addresses.stop:
+                return (
+                    places[path],
+                    item.shape,
+                    item.dtype.str,
+                    offset + item.ctypes.data - addresses.start,
+                    item.strides,
+                )
+        copied[id(item)], room = item.nbytes, room - item.nbytes
+        if room < 0:
+            raise TooLarge
+        return None
+
+    class Pickler(pickle.Pickler):
+        def persistent_id(self, obj: object) -> object:
+            return reference(obj)
+
+        def reducer_override(self, obj: object) -> Any:
+            """By name, since a value may hold functions."""
+            return (getattr, (type(obj), obj.name)) if isinstance(obj, Enum) else NotImplemented
+
+    Pickler(stream := io.BytesIO(), pickle.HIGHEST_PROTOCOL).dump(value)
+    return stream.getvalue()
+
+
+def loads(pickled: bytes, files: Sequence[Path]) -> Any:
+    mapped: dict[int, mmap.mmap] = {}
+
+    class Unpickler(pickle.Unpickler):
+        def persistent_load(self, pid: Any) -> np.ndarray | None:
+            if not pid:
+                return None
+            index, shape, dtype, offset, strides = pid
+            if index not in mapped:
+                with files[index].open("rb") as file:
+                    mapped[index] = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            return np.ndarray(shape, dtype, mapped[index], offset, strides)
+
+    return Unpickler(io.BytesIO(pickled)).load()
