@@ -27,13 +27,21 @@ class HostArena:
         if nbytes > len(self._free):
             region_bytes = max(nbytes, _REGION_BYTES)
             require_memory(region_bytes, "weights")
+            self._release_rest()
             self._free = self._map_region(region_bytes)
         taken, self._free = self._free[:nbytes], self._free[nbytes + -nbytes % _ALIGNMENT_BYTES :]
         return taken
 
+    def _release_rest(self) -> None:
+        """What the last array left of its huge page."""
+        if (rest := len(self._free) // mmap.PAGESIZE * mmap.PAGESIZE) and hasattr(mmap, "MADV_DONTNEED"):
+            region = self._regions[-1]
+            region.madvise(mmap.MADV_DONTNEED, len(region) - rest)
+
     def _map_region(self, nbytes: int) -> np.ndarray:
+        pages = -(-nbytes // _HUGE_PAGE_BYTES) + 1
         # ACCESS_COPY makes the mapping private; a shared one gets no huge pages.
-        region = on_huge_pages(mmap.mmap(-1, nbytes + _HUGE_PAGE_BYTES, access=mmap.ACCESS_COPY))
+        region = on_huge_pages(mmap.mmap(-1, pages * _HUGE_PAGE_BYTES, access=mmap.ACCESS_COPY))
         self._regions.append(region)
         memory = np.frombuffer(region, np.uint8)
         return memory[-memory.ctypes.data % _HUGE_PAGE_BYTES :]
