@@ -10,7 +10,8 @@
 // The global size is (shares of the strips, blocks of `item_rows` rows) and the local size 1. A work-item stages
 // its rows in its own part of the workspace, then walks its strips. A routed product has tiles in place of the blocks.
 //
-// MAX_BLOCK_SIZE, MAX_ITEM_ROWS, MAX_TILE_ROWS  the most inputs of a block, and rows of a work-item and of a tile
+// MAX_BLOCK_SIZE, MAX_ITEM_ROWS     the most inputs of a block, and rows of a work-item
+// MAX_TILE_ROWS, SHARING_TILE_ROWS  the most rows of a tile that is alone, and of one among several
 
 #include "linear/many_rows.cl"
 #include "linear/routes.cl"
@@ -54,7 +55,6 @@ kernel void linear(WORK_ITEM global const float *x, global float *y, global cons
     const int strip_outputs = product.gated ? PANEL_COLUMNS : STRIP_COLUMNS;
     const int first_strip = product.strips * share / shares, end_strip = product.strips * (share + 1) / shares;
     const int streams = STREAMS(rows), stream_strips = (end_strip - first_strip + streams - 1) / streams;
-    const int tiles = (rows + MAX_TILE_ROWS - 1) / MAX_TILE_ROWS;
 
     floatv sums[MAX_ITEM_ROWS * STRIP_VECTORS];
     for (int lead = first_strip; lead < first_strip + stream_strips; lead++) {
@@ -70,15 +70,9 @@ kernel void linear(WORK_ITEM global const float *x, global float *y, global cons
                 PREFETCH_FAR(residual + offset + line);
             }
         }
-        if (tiles > MOST_STREAMED_TILES) {
+        if (MOST_STREAMED_TILES < MAX_ITEM_ROWS && tile_count(rows) > MOST_STREAMED_TILES)
             multiply_many(rows, staged, row_words, strips[0], &product, sums);
-        } else {
-            // 7 rows run faster as 4 + 3 than as 6 + 1.
-            NO_UNROLL for (int tile = 0, row = 0, height; tile < tiles; tile++, row += height) {
-                height = rows / tiles + (tile < rows % tiles);
-                multiply_few(height, staged + row * row_words, row_words, strips, &product, sums + row * STRIP_VECTORS);
-            }
-        }
+        else multiply_few(rows, staged, row_words, strips, &product, sums);
 
         for (int stream = 0, strip = lead; strip < end_strip; stream++, strip += stream_strips) {
             global const float *bias = constants + (own.earlier_strips + product.first_strip + strip) * STRIP_COLUMNS;

@@ -48,10 +48,6 @@ INLINE intv load_zeros(global const uchar *panel, PanelLayout layout, int group,
     return convert_intv(((global const ucharv *)(panel + layout.zeros_at))[group * PANEL_VECTORS + vector]);
 }
 
-INLINE global const BlockScale *block_scale(global const uint *row, PanelLayout layout, size_t block) {
-    return (global const BlockScale *)(row + padded_inputs(layout) / INPUTS_PER_WORD) + block;
-}
-
 #if QUANTIZED
 // The codes of a slice, each where `ones` has a 1. The word is the `place`th of its bundle.
 INLINE uintv slice_codes(Words low, Words high, int place, int slice, uint ones) {
@@ -168,5 +164,6 @@ INLINE floatv add_offsets(global const BlockScale *block, floatv offsets, floatv
 
 // Only for 8-bit inputs.
 INLINE floatv end_group(global const BlockScale *last_block, floatv group_sum, intv zeros, floatv scales, floatv sum) {
-    return fma(fma(convert_floatv(zeros), (floatv)last_block->offset, group_sum), scales, sum);
+    if (STORED_ZEROS || ZERO_POINT) group_sum = fma(convert_floatv(zeros), (floatv)last_block->offset, group_sum);
+    return fma(group_sum, scales, sum);
 }

@@ -5,8 +5,12 @@
 
 #include "linear/few_rows.cl"
 
-// Up to this many tiles, it costs less to let each unpack for itself.
+// Up to this many tiles, it costs less to let each unpack for itself. With 16 lanes, loads are dearer than unpacking.
+#if INPUT_BITS == 8 || (INPUT_BITS == 16 && WIDTH == 16)
+#define MOST_STREAMED_TILES (SHORT_GROUP ? 3 : MAX_ITEM_ROWS)
+#else
 #define MOST_STREAMED_TILES (WIDTH == 16 || SHORT_BLOCK ? 1 : CODE_BITS < 8 ? 2 : 3)
+#endif
 #define CHUNK_BYTES 16384
 #define CHUNK_SLICES (CHUNK_BYTES / (2 * (int)sizeof(Lanes)))
 #define MOST_BLOCK_SLICES (MAX_BLOCK_SIZE / INPUTS_PER_WORD)
@@ -14,25 +18,20 @@
 #define TURN_INPUTS (SHORT_BLOCK ? SHORT_BLOCK : 8)  // of the inner loop
 #define TURN_SLICES (TURN_INPUTS / INPUTS_PER_WORD)
 
-// A tile's share of the cache lines of weights that a turn takes.
-#define TURN_LINES ((TURN_INPUTS * CODE_BITS * WIDTH / 8 + 63) / 64)
-
 #define EACH_VECTOR(v) UNROLL for (int v = 0; v < 2; v++)
 #define PANEL(v) panel_at(strip, layout, side + v / PANEL_VECTORS)
-#define BLOCK(r) block_scale(row_starts[r], layout, chunk->first_block + block)
+#define WORDS(v, word) (panel_words(PANEL(v), layout) + (stored + (word)) * PANEL_COLUMNS + PART(v) * WIDTH)
+
+// Where blocks are short, storing the sums after each takes a third of the time. 32 registers can keep them.
+#define HOLDS_SUMS (WIDTH == 16 && SHORT_BLOCK)
+#define SUM(r, v) (*(HOLDS_SUMS ? &held[r][v] : sums + r * STRIP_VECTORS + v))
 
 typedef struct {
     Lanes weights[CHUNK_SLICES > MOST_BLOCK_SLICES ? CHUNK_SLICES : MOST_BLOCK_SLICES][2];
     floatv scales[CHUNK_BLOCKS][2], offsets[CHUNK_BLOCKS][2];
     intv zeros[CHUNK_BLOCKS][2];
-    bool ends_group[CHUNK_BLOCKS];
     int first_block, blocks;
 } Chunk;
-
-// What a tile asks the cache for as it goes: a line of weights at `address`, `stride` bytes further with each turn.
-typedef struct {
-    size_t address, stride;
-} Lookahead;
 
 OUT_OF_LINE void unpack_chunk(Chunk *restrict chunk, global const uchar *strip, int side,
                               const ProductArguments *arguments) {
@@ -56,36 +55,33 @@ OUT_OF_LINE void unpack_chunk(Chunk *restrict chunk, global const uchar *strip, 
                     chunk->weights[slice + i][v] = centered(slice_weights(low, high, place, i, zeros[v]), zeros[v]);
             }
         }
-        chunk->ends_group[block] = ++in_group == group_blocks;
-        if (in_group == group_blocks) group++, in_group = 0;
+        if (++in_group == group_blocks) group++, in_group = 0;
     }
 }
 
-// `sums` and `group_sums` are [rows][STRIP_VECTORS], from this side's first vector on.
+// `sums` are [rows][STRIP_VECTORS], from this side's first vector on.
 INLINE void multiply_chunk(const int rows, global const uint *staged, size_t row_words, const Chunk *chunk,
-                           ProductArguments product, Lookahead ahead, floatv *sums, floatv *group_sums) {
-    const PanelLayout layout = product.layout;
-    const size_t block_slices = BLOCK_SIZE / INPUTS_PER_WORD;
-    global const uint *row_starts[MAX_TILE_ROWS], *inputs_at[MAX_TILE_ROWS];
-    EACH_ROW(r) row_starts[r] = staged + r * row_words;
+                           ProductArguments product, Lookahead ahead, floatv *sums) {
+    global const uint *row_starts[MAX_TILE_ROWS];
     EACH_ROW(r) {
-        inputs_at[r] = row_starts[r] + chunk->first_block * block_slices;
-        KEEP_ADDRESS(inputs_at[r]);
+        row_starts[r] = staged + r * row_words + chunk->first_block * (BLOCK_SLICES + SCALE_WORDS);
+        KEEP_ADDRESS(row_starts[r]);
     }
+    floatv held[MAX_TILE_ROWS][2];
+    if (HOLDS_SUMS) EACH_ROW(r) EACH_VECTOR(v) held[r][v] = sums[r * STRIP_VECTORS + v];
+    const Lanes *weights_at = chunk->weights[0];
     size_t slice = 0;
-    NO_UNROLL for (int block = 0; block < chunk->blocks; block++) {
+    NO_UNROLL for (int block = 0; block < chunk->blocks; block++, slice += SCALE_WORDS) {
         Lanes partial[MAX_TILE_ROWS][2];
         EACH_ROW(r) EACH_VECTOR(v) partial[r][v] = 0;
-        const size_t block_end = slice + block_slices;
+        const size_t block_end = slice + BLOCK_SLICES;
         NO_UNROLL do {
-            PREFETCH_FAR(ahead.address);
-            UNROLL for (int line = 1; line < TURN_LINES; line++) PREFETCH_FAR(ahead.address + 64 * line);
-            ahead.address += ahead.stride;
+            look_ahead(&ahead, TURN_INPUTS);
             UNROLL for (int i = 0; i < TURN_SLICES; i++) {
                 Lanes weights[2];
-                EACH_VECTOR(v) weights[v] = chunk->weights[slice + i][v];
+                EACH_VECTOR(v) weights[v] = *weights_at++;
                 EACH_ROW(r) {
-                    const uintv inputs = inputs_at[r][slice + i];
+                    const uintv inputs = row_starts[r][slice + i];
                     EACH_VECTOR(v) {
                         partial[r][v] = multiply_add(weights[v], inputs, partial[r][v]);
                         KEEP_ORDER(partial[r][v]);
@@ -96,30 +92,33 @@ INLINE void multiply_chunk(const int rows, global const uint *staged, size_t row
         } while (!SHORT_BLOCK && slice < block_end);
 
         EACH_ROW(r) EACH_VECTOR(v) {
-            floatv *sum = sums + r * STRIP_VECTORS + v, *gathering = INPUT_BITS == 8 ? group_sums + (sum - sums) : sum;
-            *gathering = end_block(BLOCK(r), partial[r][v], chunk->scales[block][v], *gathering);
-            if (OFFSETS) *sum = add_offsets(BLOCK(r), chunk->offsets[block][v], *sum);
-        }
-        if (INPUT_BITS == 8 && chunk->ends_group[block]) EACH_ROW(r) EACH_VECTOR(v) {
-            const int at = r * STRIP_VECTORS + v;
-            sums[at] = end_group(BLOCK(r), group_sums[at], chunk->zeros[block][v], chunk->scales[block][v], sums[at]);
-            group_sums[at] = 0.0f;
+            global const BlockScale *scale = SCALE_AT(r, slice);
+            const floatv scales = chunk->scales[block][v];
+            // With 8-bit inputs, a block here is a whole group.
+            if (INPUT_BITS != 8) SUM(r, v) = end_block(scale, partial[r][v], scales, SUM(r, v));
+            SUM(r, v) = add_offsets(scale, OFFSETS ? chunk->offsets[block][v] : (floatv)0.0f, SUM(r, v));
+            if (INPUT_BITS != 8) continue;
+            const floatv group_sum = end_block(scale, partial[r][v], scales, 0.0f);
+            SUM(r, v) = end_group(scale, group_sum, chunk->zeros[block][v], scales, SUM(r, v));
         }
     }
+    if (HOLDS_SUMS) EACH_ROW(r) EACH_VECTOR(v) sums[r * STRIP_VECTORS + v] = held[r][v];
 }
 
-#define DEFINE_MANY(ROWS)                                                                                       \
+#define DEFINE_MANY(ROWS)                                                                                         \
     OUT_OF_LINE void multiply_chunk_##ROWS(global const uint *staged, int row_words, const Chunk *restrict chunk, \
-                                           const ProductArguments *product, Lookahead ahead, floatv *restrict sums, \
-                                           floatv *restrict group_sums) {                                       \
-        multiply_chunk(ROWS, staged, row_words, chunk, *product, ahead, sums, group_sums);                      \
+                                           const ProductArguments *product, Lookahead ahead,                      \
+                                           floatv *restrict sums) {                                               \
+        multiply_chunk(ROWS, staged, row_words, chunk, *product, ahead, sums);                                    \
     }
 #define CALL_MANY(ROWS) \
-    if (height == ROWS) multiply_chunk_##ROWS(inputs, row_words, &chunk, product, ahead, sums + at, group_sums + at);
+    if (height == ROWS) multiply_chunk_##ROWS(inputs, row_words, &chunk, product, ahead, sums + at);
 
 // Tiles are of nearly equal height, so at least half the tallest.
 #if MAX_TILE_ROWS == 6 && MOST_STREAMED_TILES == 1
 #define MANY_HEIGHTS(X) X(3) X(4) X(5) X(6)
+#elif SHARING_TILE_ROWS == 6
+#define MANY_HEIGHTS(X) X(4) X(5) X(6)
 #else
 #define MANY_HEIGHTS(X) X(4) X(5) X(6) TALL_TILES(X)
 #endif
@@ -131,17 +130,11 @@ OUT_OF_LINE void multiply_many(int rows, global const uint *staged, int row_word
     const PanelLayout layout = product->layout;
     const int block_size = SHORT_BLOCK ? SHORT_BLOCK : product->block_size, blocks = padded_inputs(layout) / block_size;
     const int chunk_blocks = clamp(CHUNK_SLICES * INPUTS_PER_WORD / block_size, 1, CHUNK_BLOCKS);
-    const int tiles = (rows + MAX_TILE_ROWS - 1) / MAX_TILE_ROWS, low_height = rows / tiles, high_tiles = rows % tiles;
-    floatv group_sums[INPUT_BITS == 8 ? MAX_ITEM_ROWS * STRIP_VECTORS : 1];
-    for (int i = 0; i < rows * STRIP_VECTORS; i++) {
-        sums[i] = 0.0f;
-        if (INPUT_BITS == 8) group_sums[i] = 0.0f;
-    }
+    const int tiles = tile_count(rows), low_height = rows / tiles, high_tiles = rows % tiles;
+    for (int i = 0; i < rows * STRIP_VECTORS; i++) sums[i] = 0.0f;
 
-    // Between them the tiles ask for what is unpacked next, so that memory is never idle.
     const size_t distance = SIDES == 1 ? 2 * layout.panel_bytes : layout.header_bytes + CHUNK_BYTES;
-    const size_t turns = (size_t)SIDES * tiles * (padded_inputs(layout) / TURN_INPUTS);
-    Lookahead ahead = {(size_t)strip + distance, (2 * (size_t)layout.panel_bytes + turns - 1) / turns};
+    Lookahead ahead = lookahead(strip + distance, layout, SIDES * tiles, TURN_INPUTS);
     Chunk chunk;
     NO_UNROLL for (int side = 0; side < SIDES; side++)
         for (chunk.first_block = 0; chunk.first_block < blocks; chunk.first_block += chunk_blocks) {

@@ -51,7 +51,6 @@ class CpuLinear(Linear):
     def __init__(self, device: Device, unit: VectorUnit, product: Product, tiles: Mapping[RowClass, Tile]) -> None:
         self.product = product
         self._tiles = {rows: CpuTile(*tile) for rows, tile in tiles.items()}
-        self._tile_rows = 8 if unit.width == 16 else 6  # whose sums fit in registers
         self._cores = device.info.compute_units
         self._shards = product.matrix.shards
         layout, norm, bits = product.matrix.layout, product.norm, product.input_bits
@@ -69,8 +68,15 @@ class CpuLinear(Linear):
         self._products = [product.arguments(shard, block_size) for shard in self._shards]
 
         short_block = block_size if bits == 8 or (bits == 16 and block_size <= 32) else 0
-        inputs = {"INPUT_BITS": bits, "SHORT_BLOCK": short_block}
-        limits = {"MAX_BLOCK_SIZE": MAX_BLOCK_SIZE, "MAX_ITEM_ROWS": MAX_ITEM_ROWS, "MAX_TILE_ROWS": self._tile_rows}
+        inputs = {
+            "INPUT_BITS": bits,
+            "SHORT_BLOCK": short_block,
+            "SHORT_GROUP": short_block == layout.padded_group_size,
+        }
+        most_tile_rows = 8 if unit.width == 16 else 6  # whose sums fit in registers
+        self._tile_rows = 6 if short_block else most_tile_rows  # with the sums of their groups, too
+        limits = {"MAX_BLOCK_SIZE": MAX_BLOCK_SIZE, "MAX_ITEM_ROWS": MAX_ITEM_ROWS}
+        limits |= {"MAX_TILE_ROWS": most_tile_rows, "SHARING_TILE_ROWS": self._tile_rows}
         source = Source("linear/cpu", layout.defines | unit.defines | inputs | limits, [Arguments, Activation])
         self._kernels = [device.linkable_kernel(source, "linear") for _ in self._shards]
         for kernel, shard in zip(self._kernels, self._shards, strict=True):
