@@ -24,12 +24,15 @@ typedef JOIN(uchar, WIDTH) ucharv;
 #define convert_floatv JOIN(convert_float, WIDTH)
 #define convert_intv JOIN(convert_int, WIDTH)
 #define convert_uintv JOIN(convert_uint, WIDTH)
-#define vloadv JOIN(vload, WIDTH)
-#define vstorev JOIN(vstore, WIDTH)
 
+// Not by JOIN: PoCL makes `vload` a macro, and the result would be its own function, not that of whole_vectors.cl.
 #if WIDTH == 16
+#define vloadv vload16
+#define vstorev vstore16
 #define LANE_INDICES (intv)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
 #else
+#define vloadv vload8
+#define vstorev vstore8
 #define LANE_INDICES (intv)(0, 1, 2, 3, 4, 5, 6, 7)
 #endif
 

@@ -29,9 +29,7 @@ typedef struct {
 // How much a channel's squared error counts when a grid is chosen. Queries tend to be large in the channels where
 // keys are, so an error there moves a score most. A rotated head has no such channels.
 #define WEIGHS_ERRORS(is_key, type) (REAL_KEYS && (is_key) && (type) == U8)
-INLINE float error_weight(float x, float mean_square, bool is_key, int type) {
-    return WEIGHS_ERRORS(is_key, type) ? fma(x, x, 2.0f * mean_square) : 1.0f;
-}
+#define ERROR_WEIGHT(x, mean_square) fma(x, x, 2.0f * (mean_square))
 
 // The floor keeps a flat head's zero point finite, and its value exact to a few bits of f32.
 INLINE Grid plain_grid(float low, float high, float top_code) {

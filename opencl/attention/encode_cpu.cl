@@ -6,6 +6,15 @@
 #define CHOICE_VECTORS (GRID_CHOICES / WIDTH)
 #define EACH_CHOICE_VECTOR UNROLL for (int v = 0; v < CHOICE_VECTORS; v++)
 
+INLINE floatv from_nearest(floatv x) {
+#if DOTS == 2
+    __asm__("vreduceps $8, %0, %0" : "+v"(x));
+    return x;
+#else
+    return x - NEAREST(x);
+#endif
+}
+
 // Each lane tries a grid of its own.
 INLINE Grid choose_grid(const float *x, int size, int type, bool is_key, float top_code) {
     floatv highs = x[0], negated_lows = -x[0];
@@ -22,9 +31,10 @@ INLINE Grid choose_grid(const float *x, int size, int type, bool is_key, float t
     for (int i = size / 8 * 8; i < size; i++) squares = fma(x[i], x[i], squares);
     const float inverse = 1.0f / plain.spacing;
     float levels[PADDED_SIZE], weights[PADDED_SIZE];
-    for (int i = 0; i < size; i++) {
-        levels[i] = (x[i] - plain.low) * inverse;
-        weights[i] = error_weight(x[i], squares / size, is_key, type);
+    for (int i = 0; i < size; i += WIDTH) {
+        const floatv values = vloadv(0, x + i);
+        vstorev((values - plain.low) * inverse, 0, levels + i);
+        vstorev(ERROR_WEIGHT(values, (floatv)(squares / size)), 0, weights + i);
     }
 
     floatv stretches[CHOICE_VECTORS], factors[CHOICE_VECTORS], offsets[CHOICE_VECTORS], errors[CHOICE_VECTORS];
@@ -35,17 +45,20 @@ INLINE Grid choose_grid(const float *x, int size, int type, bool is_key, float t
         errors[v] = 0.0f;
     }
     _Pragma("unroll 4") for (int i = 0; i < size; i++) EACH_CHOICE_VECTOR {
-        const floatv exact = fma((floatv)levels[i], factors[v], offsets[v]), error = exact - NEAREST(exact);
+        const floatv exact = fma((floatv)levels[i], factors[v], offsets[v]), error = from_nearest(exact);
         errors[v] = fma(WEIGHS_ERRORS(is_key, type) ? error * weights[i] : error, error, errors[v]);
     }
-    float totals[GRID_CHOICES];
-    EACH_CHOICE_VECTOR vstorev(errors[v] * stretches[v] * stretches[v], v, totals);
-    int best = 0;
-    float least = totals[0];
-    UNROLL for (int choice = 1; choice < GRID_CHOICES; choice++) {
-        best = totals[choice] < least ? choice : best;
-        least = totals[choice] < least ? totals[choice] : least;
+    floatv negated_least = -INFINITY, negated_best = -GRID_CHOICES;
+    EACH_CHOICE_VECTOR {
+        errors[v] = errors[v] * stretches[v] * stretches[v];
+        negated_least = larger(negated_least, -errors[v]);
     }
+    const float least = -largest_lane(negated_least);
+    EACH_CHOICE_VECTOR {
+        const floatv negated_choices = -convert_floatv(LANE_INDICES + v * WIDTH);
+        negated_best = larger(negated_best, errors[v] == least ? negated_choices : negated_best);
+    }
+    const int best = (int)-largest_lane(negated_best) % GRID_CHOICES;  // the first of equals, or 0 if all are NaN
     return moved_grid(plain, best, top_code);
 }
 
@@ -64,14 +77,19 @@ INLINE void encode(float *x, int size, int type, bool is_key, Target target) {
         const floatv code = larger(NEAREST((vloadv(0, x + i) - grid.low) * inverse), (floatv)0.0f);
         vstorev(convert_intv(code < top_code ? code : (floatv)top_code), 0, whole + i);
     }
-    for (int i = 0; i < STORED_WIDTH(type, size); i++)
-        target.codes[target.first + i * target.stride] =
-            type == U8 ? whole[i] : whole[2 * i] | (2 * i + 1 < size ? whole[2 * i + 1] << 4 : 0);
+    global uchar *codes = target.codes + target.first;
+    _Pragma("unroll 16") for (int i = 0; i < STORED_WIDTH(type, size); i++, codes += target.stride)
+        *codes = type == U8 ? whole[i] : whole[2 * i] | (2 * i + 1 < size ? whole[2 * i + 1] << 4 : 0);
     *target.scale = grid.spacing;
     *target.zero = -grid.low * inverse;
 }
 
 OUT_OF_LINE void append_token(size_t row, int head, STATE_ARGUMENTS, NEW_ARGUMENTS) {
+    // The next row's lie too far on for the processor to guess.
+    UNROLL for (int i = 0; i < PADDED_SIZE; i += 16) {
+        PREFETCH(keys + (row + 1) * KEY_ROW_WIDTH + KEY_OFFSET + head * KEY_HEAD_STRIDE + i);
+        PREFETCH(values + (row + 1) * VALUE_ROW_WIDTH + VALUE_OFFSET + head * VALUE_HEAD_STRIDE + i);
+    }
     float x[PADDED_SIZE];
     fetch_head(NEW_HEAD(KEY, key), KEY_SIZE, 1.0f, x);
     encode(x, KEY_SIZE, KEY_TYPE, true, TARGET(KEY, key, true));

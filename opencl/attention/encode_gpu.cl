@@ -26,7 +26,8 @@ INLINE void try_grid(local const float *x, int role, int choice, local float *er
     float total = 0.0f;
     _Pragma("unroll 4") for (int i = 0; i < size; i++) {
         const float exact = (x[i] - grid.low) * inverse, error = exact - NEAREST(exact);
-        total = fma(error * error_weight(x[i], squares / size, role == 0, TYPE_OF(role)), error, total);
+        const float weight = WEIGHS_ERRORS(role == 0, TYPE_OF(role)) ? ERROR_WEIGHT(x[i], squares / size) : 1.0f;
+        total = fma(error * weight, error, total);
     }
     errors[choice] = total * stretch * stretch;
     if (choice == 0) errors[GRID_CHOICES] = plain.low, errors[GRID_CHOICES + 1] = plain.spacing;

@@ -100,14 +100,13 @@ class Scheduler:
         with self._changed:
             if not self.is_this_thread:
                 return  # Ctrl-C cut its start short, so the next step starts another
-        deadline = 0.0
+        patience = 0.0
         while self._await_work():
             self._make_calls()
-            if self._await_callers(deadline):
+            if self._await_callers(patience):
                 started = perf_counter()
                 self._pass()
-                ended = perf_counter()
-                deadline = ended + min(_PATIENCE * (ended - started), _LONGEST_WAIT_SECONDS)
+                patience = min(_PATIENCE * (perf_counter() - started), _LONGEST_WAIT_SECONDS)
 
     def _await_work(self) -> bool:
         with self._changed:
@@ -122,12 +121,12 @@ class Scheduler:
         for call in calls:
             call()
 
-    def _await_callers(self, deadline: float) -> bool:
+    def _await_callers(self, patience: float) -> bool:
         """Whether there is a step to run."""
         with self._changed:
             if self._steps:
                 self._changed.wait_for(
-                    lambda: _callers(self._steps) >= self._expected or self._closing, deadline - perf_counter()
+                    lambda: _callers(self._steps) >= self._expected or self._closing, patience
                 )
             return bool(self._steps)
 
