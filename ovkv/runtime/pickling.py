@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 from numpy.lib.array_utils import byte_bounds
 
-from ovkv.device.system.file_pages import read_only_mappings
+from ovkv.device.system.file_pages import Mappings
 
 _FEWEST_VIEWED_BYTES = 1024  # to read a smaller array would bring in a file's pages for nothing
 
@@ -28,8 +28,8 @@ class TooLarge(Exception):
 def dumps(value: object, files: Sequence[Path], most_copied_bytes: int) -> bytes:
     """A weak proxy comes back as None."""
     places = {os.path.realpath(file): index for index, file in enumerate(files)}
-    mappings = [mapping for mapping in read_only_mappings() if mapping.path in places]
-    copied: dict[int, int] = {}
+    mappings = Mappings()
+    copied: set[int] = set()
     room = most_copied_bytes
 
     def reference(item: object) -> tuple[object, ...] | None:
@@ -39,16 +39,12 @@ def dumps(value: object, files: Sequence[Path], most_copied_bytes: int) -> bytes
         if not isinstance(item, np.ndarray) or id(item) in copied:
             return None
         first, end = byte_bounds(item)
-        for addresses, offset, path in mappings if item.nbytes >= _FEWEST_VIEWED_BYTES else ():
-            if first in addresses and end <= addresses.stop:
-                return (
-                    places[path],
-                    item.shape,
-                    item.dtype.str,
-                    offset + item.ctypes.data - addresses.start,
-                    item.strides,
-                )
-        copied[id(item)], room = item.nbytes, room - item.nbytes
+        mapping = mappings.read_only_file_at(first) if item.nbytes >= _FEWEST_VIEWED_BYTES else None
+        if mapping and mapping.path in places and end <= mapping.addresses.stop:
+            offset = mapping.offset + item.ctypes.data - mapping.addresses.start
+            return places[mapping.path], item.shape, item.dtype, offset, item.strides
+        copied.add(id(item))
+        room -= item.nbytes
         if room < 0:
             raise TooLarge
         return None

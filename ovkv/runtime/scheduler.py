@@ -125,9 +125,7 @@ class Scheduler:
         """Whether there is a step to run."""
         with self._changed:
             if self._steps:
-                self._changed.wait_for(
-                    lambda: _callers(self._steps) >= self._expected or self._closing, patience
-                )
+                self._changed.wait_for(lambda: _callers(self._steps) >= self._expected or self._closing, patience)
             return bool(self._steps)
 
     def _pass(self) -> None:

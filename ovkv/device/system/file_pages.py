@@ -3,7 +3,10 @@
 import ctypes
 import mmap
 import os
+from bisect import bisect_right
 from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -15,18 +18,23 @@ class FileMapping(NamedTuple):
     path: str
 
 
-def read_only_mappings() -> list[FileMapping]:
-    """Empty except on Linux."""
-    try:
-        with open("/proc/self/maps", "rb") as lines:
-            rows = [line.rstrip(b"\n").split(maxsplit=5) for line in lines if b" r--" in line]
-    except OSError:
-        return []
-    return [
-        FileMapping(range(*(int(end, 16) for end in span.split(b"-"))), int(offset, 16), os.fsdecode(path[0]))
-        for span, permissions, offset, _, inode, *path in rows
-        if permissions.startswith(b"r-") and inode != b"0" and path
-    ]
+class Mappings:
+    """Those of this moment; none except on Linux."""
+
+    def __init__(self) -> None:
+        self._lines: list[bytes] = []
+        with suppress(OSError):
+            self._lines = Path("/proc/self/maps").read_bytes().split(b"\n")[:-1]
+
+    def read_only_file_at(self, address: int) -> FileMapping | None:
+        place = bisect_right(self._lines, address, key=lambda line: int(line.partition(b"-")[0], 16))
+        if not place:
+            return None
+        span, permissions, offset, _, inode, *path = self._lines[place - 1].split(maxsplit=5)
+        addresses = range(*(int(end, 16) for end in span.split(b"-")))
+        if address in addresses and permissions.startswith(b"r-") and inode != b"0":
+            return FileMapping(addresses, int(offset, 16), os.fsdecode(b"".join(path)))
+        return None
 
 
 class FilePages:
@@ -37,8 +45,8 @@ class FilePages:
 
     def __init__(self, arrays: Iterable[np.ndarray]) -> None:
         self._arrays = list(arrays)
-        starts = [array.ctypes.data for array in self._arrays]
-        self._mappings = [each.addresses for each in read_only_mappings() if any(x in each.addresses for x in starts)]
+        found = map(Mappings().read_only_file_at, (array.ctypes.data for array in self._arrays))
+        self._mappings = {mapping.addresses for mapping in found if mapping}
 
     def drop(self) -> None:
         """Whole mappings, since reading one page brings in its neighbours too."""
