@@ -53,13 +53,17 @@ class Conversation:
             self.step(self.next_ids)
 
 
+@lru_cache(maxsize=1)
+def _callers(count: int) -> ThreadPoolExecutor:
+    """They outlast a turn, as the peers' threads do."""
+    return ThreadPoolExecutor(count)
+
+
 def decode_in_threads(conversations: list[Conversation], steps: int) -> float:
     if len(conversations) == 1:
         return steps / seconds(lambda: conversations[0].decode(steps))
-    with ThreadPoolExecutor(len(conversations)) as pool:
-        return (
-            steps * len(conversations) / seconds(lambda: list(pool.map(lambda one: one.decode(steps), conversations)))
-        )
+    pool = _callers(len(conversations))
+    return steps * len(conversations) / seconds(lambda: list(pool.map(lambda one: one.decode(steps), conversations)))
 
 
 def decoding(compiled: Any, context: int, steps: int, threads: int = 1) -> Timer:

@@ -96,7 +96,7 @@ INLINE void multiply_panels(const int rows, global const uint *staged, size_t ro
             } while (!SHORT_BLOCK && first_slice < block_end);
 
             EACH_VECTOR(v) {
-                const floatv scales = load_scales(PANEL(v), layout, group, PART(v));
+                const floatv scales = INPUT_BITS == 8 ? (floatv)0.0f : load_scales(PANEL(v), layout, group, PART(v));
                 const floatv offsets = load_offsets(PANEL(v), layout, group, PART(v));
                 EACH_ROW(r) {
                     floatv *gathering = INPUT_BITS == 8 ? &group_sums[r][v] : &SUM(r, v);

@@ -1,8 +1,9 @@
 """An open OpenCL device: its context, queues, memory and programs."""
 
+import mmap
 import weakref
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -17,7 +18,7 @@ from ovkv.device.meter import Meter
 from ovkv.device.programs import ProgramCache
 from ovkv.device.source import Source
 from ovkv.device.system.forking import start_using_opencl
-from ovkv.device.system.limits import free_memory_bytes
+from ovkv.device.system.limits import free_memory_bytes, is_address_space_limited
 from ovkv.device.system.memory import OutOfMemory, own_mapping, require_memory
 from ovkv.device.system.processor import processor_identity
 from ovkv.device.toolchain import check_toolchain
@@ -66,6 +67,7 @@ class Device:
         self.megakernel = Megakernel(self.meter, self.programs, info.compute_units)
         self.is_linking = False
         self._unchecked_bytes = 0
+        self._regions = weakref.WeakKeyDictionary[cl.Buffer, mmap.mmap]()
         # Other drivers for CPUs may not announce the processor's instruction, but use it.
         announced = handle.single_fp_config & cl.device_fp_config.FMA
         emulates_fma = not announced and (not info.runs_on_host or info.platform == RUSTICL_PLATFORM)
@@ -193,16 +195,29 @@ class Device:
         memory = np.frombuffer(on_huge_pages(own_mapping(nbytes, "a buffer")), np.uint8)
         return self._buffer(nbytes, cl.mem_flags.READ_WRITE | cl.mem_flags.USE_HOST_PTR, memory)
 
-    def allocate_growing(self, nbytes: int) -> cl.Buffer:
+    def allocate_growing(self, nbytes: int, room_bytes: int) -> cl.Buffer:
         """As allocate(), for a buffer that a larger one will replace. Freeing it waits for the queue.
 
         In malloc's heap each would leave a hole too small for the next, until the holes had all the process's memory.
+        Where addresses cost nothing, it gets `room_bytes` of them to be extended in.
         """
         if not (self.info.runs_on_host and 0 < nbytes <= self.max_allocation_bytes):
             return self.allocate(nbytes)
         self._count_allocation(nbytes)
-        region = own_mapping(nbytes, "a buffer")
-        buffer = self._buffer(nbytes, cl.mem_flags.READ_WRITE | cl.mem_flags.USE_HOST_PTR, np.frombuffer(region, "u1"))
+        if room_bytes > nbytes and not is_address_space_limited():
+            with suppress(OutOfMemory):
+                return self._start_of(own_mapping(room_bytes, "a buffer"), nbytes)
+        return self._start_of(own_mapping(nbytes, "a buffer"), nbytes)
+
+    def extended(self, buffer: cl.Buffer, nbytes: int) -> cl.Buffer | None:
+        """To replace one from allocate_growing(): a longer buffer on the same memory, if there is room."""
+        region = self._regions.get(buffer)
+        return self._start_of(region, nbytes) if region is not None and buffer.size < nbytes <= len(region) else None
+
+    def _start_of(self, region: mmap.mmap, nbytes: int) -> cl.Buffer:
+        memory = np.frombuffer(region, np.uint8, nbytes)
+        buffer = self._buffer(nbytes, cl.mem_flags.READ_WRITE | cl.mem_flags.USE_HOST_PTR, memory)
+        self._regions[buffer] = region
         weakref.finalize(buffer, release_regions, self.queue, [region])
         return buffer
 

@@ -193,6 +193,16 @@ def test_allocation_limits(info):
         device.allocate(device.max_allocation_bytes + 1)
 
 
+def test_a_buffer_on_the_host_grows_in_place_within_its_room(pocl):
+    device, values = Device(pocl), np.arange(1000, dtype=np.int32)
+    cl.enqueue_copy(device.queue, buffer := device.allocate_growing(4000, 9000), values)
+    assert device.extended(buffer, 9001) is None
+    assert device.extended(buffer, 2000) is None
+    buffer = device.extended(buffer, 9000)
+    cl.enqueue_copy(device.queue, read := np.empty(2250, np.int32), buffer)
+    np.testing.assert_array_equal(read[:1000], values)
+
+
 def test_the_kernel_family_can_be_chosen(monkeypatch, info):
     for family in ("cpu", "gpu"):
         monkeypatch.setenv("OVKV_KERNELS", family)

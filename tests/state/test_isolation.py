@@ -1,5 +1,6 @@
 import pytest
 
+from ovkv.runtime.storage import page_buffers
 from tests.support.compiling import PRECISIONS, compile_private, compile_shared
 from tests.support.feeds import request_after, tokens
 from tests.support.graphs import llama_with_dense_variable
@@ -19,8 +20,10 @@ def test_other_models(model):
     assert_isolated(compile_shared(model), grow=True)
 
 
+@pytest.mark.parametrize("room_factor", [1, 16], ids=["by a copy", "in place"])
 @pytest.mark.parametrize("precision", PRECISIONS)
-def test_state_survives_the_growth_of_the_pool(precision):
+def test_state_survives_the_growth_of_the_pool(precision, room_factor, monkeypatch):
+    monkeypatch.setattr(page_buffers, "_ROOM_FACTOR", room_factor)
     compiled = compile_private("llama-int8", precision)
     bystander = request_after(compiled, tokens(20))
     assert_leaves_alone(bystander, compiled.create_infer_request(logits="last"), tokens(40 * 130).reshape(40, 130))

@@ -17,6 +17,7 @@ from ovkv.state.encoding import PageFormat, StoredVariable
 from ovkv.state.pool import PagePool
 
 _FIRST_PAGES = 32
+_ROOM_FACTOR = 16  # a CPU's buffers can grow so much in place; a copy holds every conversation up
 _WORKING_BYTES = 8 << 20  # growth leaves this for the steps of the requests that already have their pages
 
 
@@ -75,17 +76,18 @@ class PageBuffers:
                     if not ahead:
                         raise
                     ahead //= 2
-            self.resize(pages + ahead)
+            self.resize(pages + ahead, min(_ROOM_FACTOR * (pages + ahead), most_pages))
 
-    def resize(self, pages: int) -> None:
+    def resize(self, pages: int, room_pages: int = 0) -> None:
         """One buffer at a time, so that memory peaks at one buffer's copy above the total."""
         self.capacity = min(self.capacity, pages)
         for name, page in self.formats.items():
             for index, page_bytes in enumerate(page.part_bytes):
-                new = self._device.allocate_growing(pages * page_bytes + SLACK_BYTES)
-                if self.capacity:
-                    old = self.parts[name][index]
-                    cl.enqueue_copy(self._device.queue, new, old, byte_count=self.capacity * page_bytes).wait()
+                old, nbytes = self.parts[name][index], pages * page_bytes + SLACK_BYTES
+                if (new := self._device.extended(old, nbytes)) is None:
+                    new = self._device.allocate_growing(nbytes, room_pages * page_bytes + SLACK_BYTES)
+                    if self.capacity:
+                        cl.enqueue_copy(self._device.queue, new, old, byte_count=self.capacity * page_bytes).wait()
                 self.parts[name][index] = new
         self.capacity = pages
 
