@@ -53,6 +53,13 @@ def on_huge_pages(region: mmap.mmap) -> mmap.mmap:
     return region
 
 
+def on_small_pages(region: mmap.mmap) -> mmap.mmap:
+    """For one of which little may be written. Some systems give huge pages unasked."""
+    with contextlib.suppress(AttributeError, OSError):
+        region.madvise(mmap.MADV_NOHUGEPAGE)
+    return region
+
+
 def release_regions(queue: cl.CommandQueue, regions: list[mmap.mmap]) -> None:
     if is_opencl_inherited():
         return

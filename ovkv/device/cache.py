@@ -37,14 +37,14 @@ class DiskCache:
         checksum, content = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
         return content if hashlib.sha256(content).digest() == checksum else None
 
-    def write(self, section: str, key: str, content: bytes) -> bool:
+    def write(self, section: str, key: str, content: bytes, private: bool = False) -> bool:
         """Returns whether it was stored. Other processes see the whole entry or none of it."""
         if self.folder is None:
             return False
         path = self.folder / section / self._file_name(key)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            write_file(path, hashlib.sha256(content).digest() + content)
+            write_file(path, hashlib.sha256(content).digest() + content, private=private)
         except OSError:
             return False
         return True

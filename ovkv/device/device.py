@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 import pyopencl as cl
 
-from ovkv.device.arena import on_huge_pages, release_regions
+from ovkv.device.arena import on_huge_pages, on_small_pages, release_regions
 from ovkv.device.cache import DiskCache, user_cache_folder
 from ovkv.device.discovery import RUSTICL_PLATFORM, DeviceInfo
 from ovkv.device.megakernel import Buffer, Megakernel, MegakernelEntry
@@ -206,7 +206,7 @@ class Device:
         self._count_allocation(nbytes)
         if room_bytes > nbytes and not is_address_space_limited():
             with suppress(OutOfMemory):
-                return self._start_of(own_mapping(room_bytes, "a buffer"), nbytes)
+                return self._start_of(on_small_pages(own_mapping(room_bytes, "a buffer")), nbytes)
         return self._start_of(own_mapping(nbytes, "a buffer"), nbytes)
 
     def extended(self, buffer: cl.Buffer, nbytes: int) -> cl.Buffer | None:

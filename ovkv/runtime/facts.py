@@ -118,6 +118,6 @@ class Facts:
         is_armed, answer = files.arm(), work_out()
         if is_armed and files.holds():
             room = max(sum(size for _, _, size, *_ in files.stamps) // _MOST_COPIED_SHARE, _MOST_COPIED_BYTES)
-            with suppress(pickling.TooLarge, RecursionError):
-                self._disk.write("facts", key, version + pickling.dumps(answer, files.paths, room))
+            with suppress(pickling.CannotPickle):
+                self._disk.write("facts", key, version + pickling.dumps(answer, files.paths, room), private=True)
         return answer

@@ -21,8 +21,8 @@ from ovkv.device.system.file_pages import Mappings
 _FEWEST_VIEWED_BYTES = 1024  # to read a smaller array would bring in a file's pages for nothing
 
 
-class TooLarge(Exception):
-    pass
+class CannotPickle(Exception):
+    """It would copy too much, is nested too deep, or holds a function that has no name."""
 
 
 def dumps(value: object, files: Sequence[Path], most_copied_bytes: int) -> bytes:
@@ -46,7 +46,7 @@ def dumps(value: object, files: Sequence[Path], most_copied_bytes: int) -> bytes
         copied.add(id(item))
         room -= item.nbytes
         if room < 0:
-            raise TooLarge
+            raise CannotPickle
         return None
 
     class Pickler(pickle.Pickler):
@@ -54,10 +54,15 @@ def dumps(value: object, files: Sequence[Path], most_copied_bytes: int) -> bytes
             return reference(obj)
 
         def reducer_override(self, obj: object) -> Any:
-            """By name, since a value may hold functions."""
+            """A member goes by name, since its value may hold functions. A type comes back as NumPy's own object."""
+            if isinstance(obj, np.dtype) and obj.isbuiltin:
+                return np.dtype, (obj.char,)
             return (getattr, (type(obj), obj.name)) if isinstance(obj, Enum) else NotImplemented
 
-    Pickler(stream := io.BytesIO(), pickle.HIGHEST_PROTOCOL).dump(value)
+    try:
+        Pickler(stream := io.BytesIO(), pickle.HIGHEST_PROTOCOL).dump(value)
+    except (pickle.PicklingError, AttributeError, RecursionError) as error:
+        raise CannotPickle from error
     return stream.getvalue()
 
 

@@ -17,7 +17,7 @@ from ovkv.runtime.step import Chunk, Step
 
 _IDLE_SECONDS = 1.0  # then the thread ends, so that an unused model can be collected
 # Callers of infer() that were just answered usually come straight back. Waiting for them keeps a batch together, and
-# is worth at most this share of a pass. A lone request is the only one expected, so it waits for nobody.
+# is worth at most this share of a pass. A request that was alone in the last pass waits for nobody.
 _PATIENCE = 0.5
 _LONGEST_WAIT_SECONDS = 0.02
 

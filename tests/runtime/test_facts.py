@@ -105,7 +105,13 @@ def test_views_of_a_file_come_back_without_being_copied(tmp_path):
     recalled(path, lambda: views(np.memmap(path, np.int32, "r")), tmp_path)
     for ours, expected in zip(recalled(path, pytest.fail), views(values), strict=True):
         np.testing.assert_array_equal(ours, expected, strict=True)
-    assert sum(entry.stat().st_size for entry in (tmp_path / "facts").iterdir()) < 1000
+    (entry,) = map(os.stat, (tmp_path / "facts").iterdir())
+    assert entry.st_size < 1000 and entry.st_mode & 0o077 == 0
+
+
+def test_an_answer_that_cannot_be_pickled_is_still_given(file):
+    assert recalled(file, lambda: lambda: 7)() == 7
+    assert recalled(file, lambda: np.dtype("f4")) is recalled(file, pytest.fail) is np.dtype("f4")
 
 
 def test_a_file_that_is_cut_after_its_identity_was_taken_gives_no_old_answer(tmp_path):
