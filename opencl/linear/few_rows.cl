@@ -30,7 +30,7 @@ INLINE void multiply_panels(const int rows, global const uint *staged, size_t ro
                             Lookahead ahead, floatv *sums) {
     const PanelLayout layout = product.layout;
     const int streams = STREAMS(rows), group_blocks = SHORT_GROUP ? 1 : layout.padded_group_size / BLOCK_SIZE;
-    const bool is_shared = WIDTH == 16 && rows >= 4 && rows <= SHARING_TILE_ROWS && ahead.stride;
+    const bool looks_ahead = SIDES == 1 && streams == 1 && (LONE_TILE_LOOKS_AHEAD || ahead.stride);
     global const uint *row_starts[MAX_TILE_ROWS];
     global const uchar *panels[2 * MOST_STREAMS];
     global const Word *words_at[2 * MOST_STREAMS];
@@ -47,7 +47,7 @@ INLINE void multiply_panels(const int rows, global const uint *staged, size_t ro
     const size_t header_stride = (layout.header_bytes + layout.groups - 1) / layout.groups;
     size_t header = (size_t)layout.panel_bytes * (2 / SIDES), first_slice = 0;
     for (int group = 0; group < layout.groups; group++, header += header_stride) {
-        EACH_VECTOR(v) if (QUANTIZED && PART(v) == 0 && !is_shared) {
+        EACH_VECTOR(v) if (QUANTIZED && PART(v) == 0 && !looks_ahead) {
             PREFETCH(PANEL(v) + header);
             if (FACTOR_BYTES * (1 + OFFSETS) + STORED_ZEROS > 4) PREFETCH(PANEL(v) + header + 64);
         }
@@ -61,7 +61,7 @@ INLINE void multiply_panels(const int rows, global const uint *staged, size_t ro
             const size_t block_end = first_slice + BLOCK_SLICES;
             EACH_ROW(r) EACH_VECTOR(v) partial[r][v] = start_block(SCALE_AT(r, block_end), zeros[v]);
             NO_UNROLL do {
-                if (is_shared) look_ahead(&ahead, WORDS_PER_TURN * CODES_PER_WORD);
+                if (looks_ahead) look_ahead(&ahead, WORDS_PER_TURN * CODES_PER_WORD);
                 else UNROLL for (int word = 0; word < STORED_WORD(WORDS_PER_TURN); word += WORDS_PER_LINE)
                     EACH_VECTOR(v) if (PART(v) == 0) PREFETCH((size_t)WORDS(v, word) + PREFETCH_BYTES);
                 UNROLL for (int word = 0; word < WORDS_PER_TURN; word++) {
@@ -140,7 +140,7 @@ INLINE void multiply_few(int all_rows, global const uint *staged, int row_words,
     const PanelLayout layout = product->layout;
     const int tiles = tile_count(all_rows), turn_inputs = WORDS_PER_TURN * CODES_PER_WORD;
     Lookahead ahead = {0, 0, 0};
-    if (tiles > 1) ahead = lookahead(panel_at(strips[0], layout, 2), layout, tiles, turn_inputs);
+    if (tiles > 1 || LONE_TILE_LOOKS_AHEAD) ahead = lookahead(panel_at(strips[0], layout, 2), layout, tiles, turn_inputs);
     // 7 rows run faster as 4 + 3 than as 6 + 1.
     NO_UNROLL for (int tile = 0; tile < tiles; tile++) {
         const int rows = all_rows / tiles + (tile < all_rows % tiles);
