@@ -140,7 +140,8 @@ INLINE void multiply_few(int all_rows, global const uint *staged, int row_words,
     const PanelLayout layout = product->layout;
     const int tiles = tile_count(all_rows), turn_inputs = WORDS_PER_TURN * CODES_PER_WORD;
     Lookahead ahead = {0, 0, 0};
-    if (tiles > 1 || LONE_TILE_LOOKS_AHEAD) ahead = lookahead(panel_at(strips[0], layout, 2), layout, tiles, turn_inputs);
+    if (tiles > 1 || LONE_TILE_LOOKS_AHEAD)
+        ahead = lookahead(panel_at(strips[0], layout, 2), layout, tiles, turn_inputs);
     // 7 rows run faster as 4 + 3 than as 6 + 1.
     NO_UNROLL for (int tile = 0; tile < tiles; tile++) {
         const int rows = all_rows / tiles + (tile < all_rows % tiles);
