@@ -49,7 +49,7 @@ kernel void linear(WORK_ITEM global const float *x, global float *y, global cons
     for (size_t r = 0; r < rows; r++) {
         y_rows[r] = output_row(own, r) * product.outputs;
         stage_row(x + input_row(own, r) * layout.inputs, constants + arguments.staging.affine_offset,
-                  staged + r * row_words, product, arguments.staging);
+                  staged + r * row_words, &product, arguments.staging);
     }
 
     const int strip_outputs = product.gated ? PANEL_COLUMNS : STRIP_COLUMNS;

@@ -135,8 +135,8 @@ INLINE void multiply_panels(const int rows, global const uint *staged, size_t ro
 
 FEW_HEIGHTS(DEFINE_FEW)
 
-INLINE void multiply_few(int all_rows, global const uint *staged, int row_words, global const uchar *const *strips,
-                         const ProductArguments *product, floatv *sums) {
+OUT_OF_LINE void multiply_few(int all_rows, global const uint *staged, int row_words,
+                              global const uchar *const *strips, const ProductArguments *product, floatv *sums) {
     const PanelLayout layout = product->layout;
     const int tiles = tile_count(all_rows), turn_inputs = WORDS_PER_TURN * CODES_PER_WORD;
     Lookahead ahead = {0, 0, 0};

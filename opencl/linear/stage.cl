@@ -70,8 +70,9 @@ INLINE float quantize_block(const float8 *values, int vectors, global uint *word
 #define LANE_SUM(x) ((((x).s0 + (x).s4) + ((x).s2 + (x).s6)) + (((x).s1 + (x).s5) + ((x).s3 + (x).s7)))
 
 // `affine` is the norm's gain [inputs], then its bias [inputs].
-INLINE void stage_row(global const float *x, global const float *affine, global uint *staged, ProductArguments product,
-                      Staging staging) {
+OUT_OF_LINE void stage_row(global const float *x, global const float *affine, global uint *staged,
+                           const ProductArguments *arguments, Staging staging) {
+    const ProductArguments product = *arguments;
     const PanelLayout layout = product.layout;
     const int vectors = BLOCK_SIZE / 8;
     RowStatistics statistics = {0.0f, 1.0f};

@@ -95,6 +95,7 @@ def test_pages_that_grew_to_the_limit_go_back_to_the_system():
     run_program("""
 import mmap
 
+limit_memory(1 << 20)  # From the start, or the pool would hold addresses to grow in, which come on top of the 100.
 compiled, snapshot = compile_private("llama-head100", "f32"), io.BytesIO()
 first = request_after(compiled, tokens(200), logits="last")
 first.save_state(snapshot)
