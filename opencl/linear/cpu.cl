@@ -30,16 +30,16 @@ INLINE void finish_row(const floatv *sums, global const float *bias, global cons
     }
 }
 
-kernel void linear(WORK_ITEM global const float *x, global float *y, global const float *residual,
-                   global uint *workspace, global const uchar *weights, global const float *constants,
-                   Arguments arguments) {
+OUT_OF_LINE void multiply_share(size_t share, size_t shares, size_t row_block, global const float *x, global float *y,
+                                global const float *residual, global uint *workspace, global const uchar *weights,
+                                global const float *constants, const Arguments *given) {
+    const Arguments arguments = *given;
     ProductArguments product = arguments.product;
     const PanelLayout layout = product.layout;
     const int row_words = arguments.staging.row_words;
-    const size_t share = get_group_id(0), shares = get_num_groups(0);
     const Rows own = arguments.routing.tiles
-                         ? routed_rows(get_group_id(1), (global const int *)workspace, arguments.routing, &product)
-                         : neighbouring_rows(get_group_id(1), arguments.item_rows, arguments.rows);
+                         ? routed_rows(row_block, (global const int *)workspace, arguments.routing, &product)
+                         : neighbouring_rows(row_block, arguments.item_rows, arguments.rows);
     const int rows = own.count;
     if (!rows) return;
     weights = panel_at(weights, layout, 2 * own.skipped_strips);
@@ -84,6 +84,13 @@ kernel void linear(WORK_ITEM global const float *x, global float *y, global cons
             }
         }
     }
+}
+
+kernel void linear(WORK_ITEM global const float *x, global float *y, global const float *residual,
+                   global uint *workspace, global const uchar *weights, global const float *constants,
+                   Arguments arguments) {
+    multiply_share(get_group_id(0), get_num_groups(0), get_group_id(1), x, y, residual, workspace, weights, constants,
+                   &arguments);
 }
 
 MEGAKERNEL_ENTRY(linear, (item, SIX_BUFFERS(0), VALUE_AT(Arguments, 6)))
