@@ -87,9 +87,9 @@ def runtime_options(options: Mapping[str, Any]) -> dict[str, str]:
     return {key: _text(value) for key, value in options.items() if key.endswith(("PRECISION", "GROUP_SIZE"))}
 
 
-def resolve(settings: Mapping[str, str], model_options: Mapping[str, Any]) -> Config:
-    """The defaults, then the model's own runtime options, then the caller's normalized settings."""
-    base = _apply(Config(), runtime_options(model_options))
+def resolve(settings: Mapping[str, str], model_options: Mapping[str, str]) -> Config:
+    """The defaults, then the model's runtime_options(), then the caller's normalized settings."""
+    base = _apply(Config(), model_options)
     # What a model asks for is a default, which its own outliers may still widen.
     roles = frozenset(role for role, precision in base.precisions.items() if precision != "u4")
     return _apply(replace(base, widening_roles=roles), settings)

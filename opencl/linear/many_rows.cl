@@ -22,7 +22,7 @@
 #define PANEL(v) panel_at(strip, layout, side + v / PANEL_VECTORS)
 #define WORDS(v, word) (panel_words(PANEL(v), layout) + (stored + (word)) * PANEL_COLUMNS + PART(v) * WIDTH)
 
-// Where blocks are short, storing the sums after each takes a third of the time. 32 registers can keep them.
+// Where blocks are short, storing the sums after each takes a quarter of the time. 32 registers can keep them.
 #define HOLDS_SUMS (WIDTH == 16 && SHORT_BLOCK)
 #define SUM(r, v) (*(HOLDS_SUMS ? &held[r][v] : sums + r * STRIP_VECTORS + v))
 

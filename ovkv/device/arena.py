@@ -39,7 +39,7 @@ class HostArena:
             region.madvise(mmap.MADV_DONTNEED, len(region) - rest)
 
     def _map_region(self, nbytes: int) -> np.ndarray:
-        pages = -(-nbytes // _HUGE_PAGE_BYTES) + 1
+        pages = -(-nbytes // _HUGE_PAGE_BYTES) + 1  # whole ones, since _release_rest counts from the end
         # ACCESS_COPY makes the mapping private; a shared one gets no huge pages.
         region = on_huge_pages(mmap.mmap(-1, pages * _HUGE_PAGE_BYTES, access=mmap.ACCESS_COPY))
         self._regions.append(region)
